@@ -1,0 +1,46 @@
+// Package finding defines the conclusions and caveats that every report carries.
+package finding
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// Severity says how much attention a Finding needs.
+type Severity string
+
+// The severities, mildest first.
+const (
+	Info     Severity = "info"
+	Warning  Severity = "warning"
+	Critical Severity = "critical"
+)
+
+// Code names a kind of Finding. Codes are stable, so programs may act on them.
+type Code string
+
+// A Finding is one conclusion or caveat, worded for a person.
+type Finding struct {
+	Code     Code     `json:"code"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+}
+
+// A List holds a report's findings, the most important first.
+type List []Finding
+
+// Add appends a finding whose message is formatted as by fmt.Sprintf.
+func (l *List) Add(code Code, severity Severity, format string, args ...any) {
+	*l = append(*l, Finding{code, severity, fmt.Sprintf(format, args...)})
+}
+
+// Has reports whether any finding has the code.
+func (l List) Has(code Code) bool {
+	return slices.ContainsFunc(l, func(f Finding) bool { return f.Code == code })
+}
+
+// MarshalJSON writes an empty list as [], never as null.
+func (l List) MarshalJSON() ([]byte, error) {
+	return json.Marshal(append([]Finding{}, l...))
+}

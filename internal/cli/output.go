@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/term"
+	"github.com/keyspread/keyspread/internal/units"
+)
+
+// output holds --json and --fail-on.
+type output struct {
+	json   bool
+	failOn codeList
+}
+
+// register adds the flags. The codes are all that the command's report can carry, so that a misspelt
+// one is refused and cannot leave a gate open.
+func (o *output) register(cmd *cobra.Command, codes ...[]finding.Code) {
+	cmd.Flags().BoolVar(&o.json, "json", false, "print one JSON object")
+	for _, code := range slices.Concat(codes...) {
+		if !slices.Contains(o.failOn.known, string(code)) {
+			o.failOn.known = append(o.failOn.known, string(code))
+		}
+	}
+	if len(o.failOn.known) > 0 {
+		cmd.Flags().Var(&o.failOn, "fail-on", "exit 3 on any of these findings, such as "+o.failOn.known[0])
+		complete(cmd, "fail-on", o.failOn.known)
+	}
+}
+
+// print writes the report as JSON or through text, then applies --fail-on to its findings.
+func (o *output) print(cmd *cobra.Command, report any, findings finding.List, text func(*term.Printer)) error {
+	if o.json {
+		if err := writeJSON(cmd.OutOrStdout(), report); err != nil {
+			return err
+		}
+	} else {
+		p := term.New(cmd.OutOrStdout())
+		text(p)
+		if err := p.Flush(); err != nil {
+			return err
+		}
+	}
+	return o.gate(findings)
+}
+
+func (o *output) gate(findings finding.List) error {
+	found := slices.DeleteFunc(slices.Clone(o.failOn.chosen), func(code string) bool {
+		return !findings.Has(finding.Code(code))
+	})
+	if len(found) > 0 {
+		return gateError{found}
+	}
+	return nil
+}
+
+func writeJSON(w io.Writer, report any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(report); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, c1Escaper().Replace(text.String()))
+	return err
+}
+
+// c1Escaper escapes the control characters that JSON allows raw and some terminals obey.
+func c1Escaper() *strings.Replacer {
+	var pairs []string
+	for r := rune(0x7f); r < 0xa0; r++ {
+		pairs = append(pairs, string(r), fmt.Sprintf(`\u%04x`, r))
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// A gateError reports the findings that --fail-on named.
+type gateError struct{ codes []string }
+
+func (e gateError) Error() string { return "failing on " + units.List(e.codes, "and") }
+
+// A codeList is the value of --fail-on.
+type codeList struct{ known, chosen []string }
+
+func (c *codeList) Type() string   { return "codes" }
+func (c *codeList) String() string { return strings.Join(c.chosen, ",") }
+
+func (c *codeList) Set(text string) error {
+	for code := range strings.SplitSeq(strings.ToLower(text), ",") {
+		if code = strings.TrimSpace(code); !slices.Contains(c.known, code) {
+			return fmt.Errorf("no finding here is called %q; choose from %s", code, strings.Join(c.known, ", "))
+		}
+		c.chosen = append(c.chosen, code)
+	}
+	return nil
+}

@@ -1,0 +1,25 @@
+// Package topiccmd holds what every printed Kafka command needs: a valid topic name and safe quoting.
+package topiccmd
+
+import (
+	"fmt"
+	"strings"
+)
+
+const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+// CheckName returns an error unless Kafka would accept the topic name.
+func CheckName(name string) error {
+	if name == "" || len(name) > 249 || name == "." || name == ".." || strings.Trim(name, alphanumeric+"._-") != "" {
+		return fmt.Errorf("%.60q is not a topic name: use 1 to 249 ASCII letters, digits, '.', '_' and '-', other than . and .. alone", name)
+	}
+	return nil
+}
+
+// ShellQuote returns text as one word of a POSIX shell.
+func ShellQuote(text string) string {
+	if text != "" && strings.Trim(text, alphanumeric+"._-:,=/@%+") == "" && text[0] != '=' {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

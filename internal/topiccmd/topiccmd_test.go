@@ -1,0 +1,27 @@
+package topiccmd
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNamesFollowKafkasRule(t *testing.T) {
+	for name, valid := range map[string]bool{
+		"orders.v1": true, "...": true, strings.Repeat("a", 249): true,
+		"": false, "..": false, "a b": false, "é": false, strings.Repeat("a", 250): false,
+	} {
+		if err := CheckName(name); (err == nil) != valid {
+			t.Errorf("CheckName(%q) = %v", name, err)
+		}
+	}
+}
+
+func TestQuotedTextIsOneShellWord(t *testing.T) {
+	for text, want := range map[string]string{
+		"retention.ms=1": "retention.ms=1", "": "''", "a $(b) c": "'a $(b) c'", "it's": `'it'\''s'`, `a\.b`: `'a\.b'`,
+	} {
+		if got := ShellQuote(text); got != want {
+			t.Errorf("ShellQuote(%q) = %s, want %s", text, got, want)
+		}
+	}
+}

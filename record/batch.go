@@ -1,0 +1,55 @@
+package record
+
+// Kind says what is known of a record's key.
+type Kind uint8
+
+const (
+	// Exact marks the very bytes that the producer hashed. They may be empty.
+	Exact Kind = iota
+	// Null marks a record without a key.
+	Null
+	// Lost marks a key that a tool decoded or damaged. It names the key but must not be hashed.
+	Lost
+)
+
+// A Span locates one key in a batch's Data.
+type Span struct {
+	Start, End uint32
+	Kind       Kind
+}
+
+// A Batch holds records in columns, so that a reader can point into its own buffer without copying.
+//
+// Each optional column is either empty or as long as Keys.
+type Batch struct {
+	Data []byte
+	Keys []Span
+
+	Counts     []int64 // records that the row stands for, 0 or more; 1 if absent
+	Bytes      []int64 // size of all the row's records together
+	Partitions []int32 // where the row was seen, from 0 to below partition.MaxCount
+	Times      []int64 // Unix milliseconds, or 0 where unknown; kept only beside Partitions
+}
+
+// Key returns the serialized key of row i.
+func (b *Batch) Key(i int) []byte { return b.Data[b.Keys[i].Start:b.Keys[i].End] }
+
+// Count returns the number of records that row i stands for.
+func (b *Batch) Count(i int) int64 {
+	if len(b.Counts) == 0 {
+		return 1
+	}
+	return b.Counts[i]
+}
+
+// AppendKey adds a row, copying its key to the end of Data.
+func (b *Batch) AppendKey(key []byte, kind Kind) {
+	start := len(b.Data)
+	b.Data = append(b.Data, key...)
+	b.Keys = append(b.Keys, Span{uint32(start), uint32(len(b.Data)), kind})
+}
+
+// Reset empties the batch and keeps its memory.
+func (b *Batch) Reset() {
+	*b = Batch{b.Data[:0], b.Keys[:0], b.Counts[:0], b.Bytes[:0], b.Partitions[:0], b.Times[:0]}
+}

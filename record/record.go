@@ -1,0 +1,39 @@
+// Package record is the contract between whatever yields Kafka records (a dump, a generator, a topic)
+// and whatever counts them. A [Source] delivers [Batch] values and describes itself in an [Info].
+package record
+
+import (
+	"context"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/keys"
+)
+
+// A Source yields records once.
+type Source interface {
+	// Read passes every record to emit and stops at the first error, or when ctx ends.
+	//
+	// Up to workers calls of emit run at once, each with its own worker number below workers.
+	// With one worker, records arrive in input order. A batch is valid only during the call.
+	Read(ctx context.Context, workers int, emit func(worker int, batch *Batch) error) (Info, error)
+}
+
+// Info says what a Source read and what it assumed.
+type Info struct {
+	Source  string          `json:"source"` // such as "orders.csv" or "standard input"
+	Format  string          `json:"format"` // such as "kcat"
+	KeyType keys.Serializer `json:"key_type"`
+
+	// Partitions is the topic's partition count where the source knows it, or else 0.
+	Partitions int `json:"partitions,omitempty"`
+	// Coverage says which part of a larger whole was read. It is empty unless the source took a sample.
+	Coverage string `json:"coverage,omitempty"`
+
+	// BlankLines counts lines skipped as blank. BlankUndecided is set when nobody said
+	// whether such lines stand for keyless records.
+	BlankLines     int64 `json:"blank_lines"`
+	BlankUndecided bool  `json:"-"`
+
+	// Findings are caveats about the input, which every report on it repeats.
+	Findings finding.List `json:"-"`
+}
