@@ -68,7 +68,7 @@ func printClientTable(p *term.Printer, clients []partition.Client) {
 	p.Table([]string{"Client", "Partitioner", "Null key", "Empty key", "Basis"}, defaults)
 	p.Heading("To agree with Java")
 	p.Table([]string{"", ""}, settings)
-	p.Notes("run: the client was run against a broker. read: taken from its source or documentation.",
+	p.Notes("run: tried against a broker. read: taken from its source or documentation.",
 		"'keyspread clients NAME' shows a client's version, other names and traps.")
 }
 
