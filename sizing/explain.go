@@ -1,0 +1,192 @@
+package sizing
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/units"
+)
+
+// The codes of a Report's findings.
+const (
+	OverLimit       finding.Code = "over-limit"
+	OverRecommended finding.Code = "over-recommended"
+	LittleHeadroom  finding.Code = "little-headroom"
+	ManyPartitions  finding.Code = "many-partitions"
+	SpeedCapped     finding.Code = "speed-capped"
+	Replication     finding.Code = "replication"
+)
+
+// Codes lists the findings that Size can report.
+func Codes() []finding.Code {
+	return []finding.Code{OverLimit, OverRecommended, LittleHeadroom, ManyPartitions, SpeedCapped, Replication}
+}
+
+// tight is the utilization above which an ordinary busy hour would overload a topic sized for its average.
+const tight = 0.8
+
+func (r *Report) explain(o Options) {
+	r.Summary = r.summary(o)
+	r.findLimits(o)
+	if o.Peak == 1 && o.Headroom == 0 && r.PeakUtilization > tight {
+		r.Findings.Add(LittleHeadroom, finding.Warning,
+			"This fits the average with little room for a busy hour, a hot key or catching up, and adding partitions later moves keys. Allow for them with --peak, --growth or --headroom.")
+	}
+	if wanted := cmp.Or(o.PartitionSpeed, DefaultPartitionSpeed); r.PartitionSpeed < wanted && o.Throughput > 0 {
+		r.Findings.Add(SpeedCapped, finding.Info, "%s lowers a partition's speed from %s to %s, with %s reading it.",
+			o.Platform.Name, units.ByteRate(wanted), units.ByteRate(r.PartitionSpeed), units.Plural(o.ConsumerGroups, "group"))
+	}
+	r.findReplication(o)
+	r.Assumptions = append(r.assumptions(o), o.Platform.sources(o.Brokers)...)
+}
+
+func (r *Report) summary(o Options) string {
+	var reason string
+	switch {
+	case r.BoundBy == ByMinConsumers:
+		reason = "so that each of " + units.Plural(o.MinConsumers, "consumer") + " has one"
+	case r.BoundBy == ByThroughput:
+		reason = fmt.Sprintf("for %s at %s a partition", units.ByteRate(o.Throughput), units.ByteRate(r.PartitionSpeed))
+	case o.ConsumerRate > 0:
+		reason = fmt.Sprintf("for %s records/s at %s a consumer", units.Number(o.Rate), units.Rate(o.ConsumerRate))
+	default:
+		reason = fmt.Sprintf("for %s at %s a consumer", units.ByteRate(o.Throughput), units.ByteRate(o.ConsumerSpeed))
+	}
+	text := "Create " + units.Plural(r.Partitions, "partition") + " " + reason
+	if margins := o.Margins.String(); margins != "" {
+		text += ", allowing for " + margins
+	}
+	text += ". That runs at " + wholePercent(r.Utilization) + " on average"
+	switch {
+	case o.Peak > 1:
+		text += " and " + wholePercent(r.PeakUtilization) + " at the planned peak."
+	case r.DoublePeakPartitions > int64(r.Partitions):
+		text += "; a 2x peak needs " + units.Count(r.DoublePeakPartitions) + "."
+	default:
+		text += ", and a 2x peak fits too."
+	}
+	if o.consumersBusy() > 0 {
+		text += " Run " + units.Plural(*r.Consumers, "consumer") + "."
+	}
+	if i := slices.IndexFunc(r.Checks, func(c Check) bool { return c.Exceeded && c.Kind == kindMaximum }); i >= 0 {
+		text += fmt.Sprintf(" This is more than %s allows: %s, %s.", o.Platform.Name, r.Checks[i].Label, r.Checks[i].Text)
+	}
+	return text
+}
+
+// String words the margins that add something: "a 2x peak and 30% headroom".
+func (m Margins) String() string {
+	var parts []string
+	if m.Peak > 1 {
+		parts = append(parts, "a "+units.Times(m.Peak)+" peak")
+	}
+	if m.Growth > 1 {
+		parts = append(parts, units.Percent(m.Growth-1)+" growth")
+	}
+	if m.Headroom > 0 {
+		parts = append(parts, units.Percent(m.Headroom)+" headroom")
+	}
+	return units.List(parts, "and")
+}
+
+func wholePercent(share float64) string {
+	if share >= 0.1 && share < 0.995 {
+		share = math.Round(share*100) / 100
+	}
+	return units.Percent(share)
+}
+
+func working(m Margins, load, capacity string, need float64) string {
+	if m.Peak > 1 {
+		load += " × " + units.Number(m.Peak) + " peak"
+	}
+	if m.Growth > 1 {
+		load += " × " + units.Number(m.Growth) + " growth"
+	}
+	if m.Headroom > 0 {
+		capacity = "(" + capacity + " × " + units.Percent(1-m.Headroom) + ")"
+	}
+	// A need of 6.001 must not read as 6 beside a count of 7.
+	result := units.Number(need)
+	if whole := roundUp(need) - 1; whole > 0 && result == units.Number(whole) {
+		result = "just over " + result
+	}
+	return load + " ÷ " + capacity + " = " + result
+}
+
+func (r *Report) findLimits(o Options) {
+	for _, c := range slices.Backward(r.Checks) { // a platform's limits matter more than the rules of thumb
+		limit := measures[c.Measure].format(c.Limit)
+		switch {
+		case !c.Exceeded:
+		case c.Kind == kindMaximum:
+			r.Findings.Add(OverLimit, finding.Critical, "This topic alone is over the maximum of %s for %s: %s.", o.Platform.Name, c.Label, c.Text)
+		case c.Kind == kindRecommended:
+			r.Findings.Add(OverRecommended, finding.Warning, "This topic alone is over what is recommended on %s for %s: %s.", o.Platform.Name, c.Label, c.Text)
+		case c.Measure == ClusterPartitions:
+			r.Findings.Add(ManyPartitions, finding.Warning,
+				"This topic alone is over the rule of thumb of about %s partitions a cluster. Each costs open files and replication latency: check the units, or make each consumer faster.", limit)
+		case !r.Findings.Has(ManyPartitions):
+			r.Findings.Add(ManyPartitions, finding.Info,
+				"This is more than the rule of thumb of about %s partitions a topic. That is fine where the load needs it, but each costs open files and replication latency.", limit)
+		}
+	}
+}
+
+func (r *Report) findReplication(o Options) {
+	copies := o.Topic.ReplicationFactor
+	switch inSync, _ := strconv.Atoi(o.Topic.Config[minInSync]); {
+	case inSync > copies:
+		r.Findings.Add(Replication, finding.Warning, "%s is %d, but the topic has %s, so it cannot give that guarantee and may refuse every write with acks=all.", minInSync, inSync, units.Plural(copies, "replica"))
+	case copies == 1:
+		r.Findings.Add(Replication, finding.Warning, "With one replica, a broker's restart takes its partitions offline and a lost disk loses their records.")
+	case copies%2 == 0:
+		r.Findings.Add(Replication, finding.Info, "Redpanda takes only an odd replication factor; Kafka accepts %d.", copies)
+	}
+}
+
+func (r *Report) assumptions(o Options) []string {
+	notes := []string{"Load is taken to be even; 'keyspread plan' weighs your real keys."}
+	switch {
+	case o.Throughput == 0:
+		return append(notes, "Without --record-size, a partition's speed, disk and network are not checked.")
+	case o.PartitionSpeed == 0 && r.PartitionSpeed == DefaultPartitionSpeed:
+		notes = append(notes, "10 MB/s a partition is a rule of thumb; give your own with --partition-speed.")
+	}
+	copies := units.Plural(o.Topic.ReplicationFactor, "replica")
+	switch retention := o.Topic.retentionSeconds(); {
+	case !o.Topic.deletes():
+		notes = append(notes, "A compacted topic's disk depends on its keys, not on its rate.")
+	case r.Cluster.Disk == nil:
+		notes = append(notes, "With no limit on retention, disk grows by "+units.Bytes(o.Throughput*o.Growth*86400)+" a day for each of "+copies+".")
+	case o.Topic.stored(o.Throughput*o.Growth, r.Partitions) < o.Throughput*o.Growth*retention:
+		notes = append(notes, "Disk is set by retention.bytes and "+copies+", with no free space.")
+	default:
+		notes = append(notes, "Disk holds "+units.Seconds(retention)+" of records in "+copies+", with no free space.")
+	}
+	return append(notes, "Network counts replication and "+units.Plural(o.ConsumerGroups, "consumer group")+".")
+}
+
+// sources says where a platform's limits come from, and how far to trust them.
+func (p *Platform) sources(brokers int) []string {
+	if p == nil {
+		return nil
+	}
+	notes := []string{"Limits of " + p.Name + " (" + p.AsOf + "): " + p.Source}
+	for _, limit := range p.Limits {
+		if limit.Source != "" {
+			notes = append(notes, "Its limit on "+measures[limit.Measure].label+": "+limit.Source)
+		}
+	}
+	if p.Dated {
+		notes = append(notes, "That is an old revision: check the vendor's current figures.")
+	}
+	if brokers == 0 && slices.ContainsFunc(p.Limits, func(l Limit) bool { return l.Measure == BrokerReplicas || l.Measure == CoreReplicas }) {
+		notes = append(notes, "Without --brokers, every broker is taken to hold a replica of each partition.")
+	}
+	return notes
+}
