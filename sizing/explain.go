@@ -57,7 +57,7 @@ func (r *Report) summary(o Options) string {
 		reason = fmt.Sprintf("for %s at %s a consumer", units.ByteRate(o.Throughput), units.ByteRate(o.ConsumerSpeed))
 	}
 	text := "Create " + units.Plural(r.Partitions, "partition") + " " + reason
-	if margins := o.Margins.String(); margins != "" {
+	if margins := o.Phrase(); margins != "" {
 		text += ", allowing for " + margins
 	}
 	text += ". That runs at " + wholePercent(r.Utilization) + " on average"
@@ -73,13 +73,17 @@ func (r *Report) summary(o Options) string {
 		text += " Run " + units.Plural(*r.Consumers, "consumer") + "."
 	}
 	if i := slices.IndexFunc(r.Checks, func(c Check) bool { return c.Exceeded && c.Kind == kindMaximum }); i >= 0 {
-		text += fmt.Sprintf(" This is more than %s allows: %s, %s.", o.Platform.Name, r.Checks[i].Label, r.Checks[i].Text)
+		allows := "allows"
+		if o.Platform.Dated {
+			allows = "allowed in an old revision of its limits"
+		}
+		text += fmt.Sprintf(" This is more than %s %s: %s, %s.", o.Platform.Name, allows, r.Checks[i].Label, r.Checks[i].Text)
 	}
 	return text
 }
 
-// String words the margins that add something: "a 2x peak and 30% headroom".
-func (m Margins) String() string {
+// Phrase words the margins that add something: "a 2x peak and 30% headroom".
+func (m Margins) Phrase() string {
 	var parts []string
 	if m.Peak > 1 {
 		parts = append(parts, "a "+units.Times(m.Peak)+" peak")
