@@ -61,6 +61,11 @@ func (a Assignor) check() error {
 	return fmt.Errorf("no assignor is called %q; choose from %s", string(a), strings.Join(names, ", "))
 }
 
+func (a Assignor) isRange() bool { return a == Range || a == ServerRange }
+
+// isSticky reports whether the assignor looks at what members own.
+func (a Assignor) isSticky() bool { return !a.isRange() && a != RoundRobin }
+
 // A Protocol says what members give up while their group rebalances.
 type Protocol string
 

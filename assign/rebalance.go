@@ -1,6 +1,9 @@
 package assign
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Rebalance is what an assignor does to a group.
 type Rebalance struct {
@@ -18,7 +21,7 @@ type Rebalance struct {
 	// Unowned counts the partitions that no member held: new ones, and those of a member that left.
 	Unowned int `json:"unowned"`
 	// Stopped counts the partitions that nobody reads during the rebalance: all of them under the Eager
-	// protocol, and otherwise Moved + Unowned.
+	// protocol, and otherwise those that change hands.
 	Stopped int `json:"stopped"`
 	// Exact is false when Kafka's answer depends on the order of a hash table, so that a real group with
 	// these very ids may get other owners.
@@ -26,23 +29,29 @@ type Rebalance struct {
 
 	layout        *layout
 	before, after owners
+	rounds        []owners
 }
 
 // Assign rebalances the group.
 func Assign(g Group, assignor Assignor) (*Rebalance, error) {
-	if err := assignor.check(); err != nil {
-		return nil, err
-	}
-	if err := g.Validate(); err != nil {
+	if err := cmp.Or(assignor.check(), g.Validate()); err != nil {
 		return nil, err
 	}
 	l := newLayout(g)
-	r, rounds := l.rebalance(assignor, l.claims())
-	for _, held := range rounds {
-		r.Result = l.assignment(held)
+	r, err := l.rebalance(assignor, l.claims())
+	if err != nil {
+		return nil, err
+	}
+	r.name()
+	return r, nil
+}
+
+// name fills in Result and Rounds, whose maps cost more than most assignors do.
+func (r *Rebalance) name() {
+	for _, held := range r.rounds {
+		r.Result = r.layout.assignment(held)
 		r.Rounds = append(r.Rounds, r.Result)
 	}
-	return r, nil
 }
 
 // Revoked returns what each member gives up: all that it held under the Eager protocol, and otherwise
@@ -57,58 +66,72 @@ func (r *Rebalance) Revoked() Assignment {
 	return r.layout.assignment(revoked)
 }
 
-// rebalance fills in all but Result and Rounds, whose maps cost more than the assignor does.
-func (l *layout) rebalance(assignor Assignor, before claims) (r *Rebalance, rounds []owners) {
-	r = &Rebalance{Assignor: assignor, Protocol: assignor.Protocol(), Exact: true, layout: l, before: before.owner}
+// mostRounds ends a cooperative rebalance that keeps finding more to move. Two rounds are usual.
+const mostRounds = 20
+
+// rebalance fills in all but Result and Rounds.
+func (l *layout) rebalance(assignor Assignor, before claims) (*Rebalance, error) {
+	r := &Rebalance{Assignor: assignor, Protocol: assignor.Protocol(), Exact: true, layout: l}
 	for held, again := before, true; again; held = (claims{owner: r.after}) {
-		var exact bool
-		r.after, exact = l.target(assignor, held)
-		r.Exact, rounds = r.Exact && exact, append(rounds, r.after)
-		again = r.Protocol == Cooperative && withhold(r.after, held)
-	}
-	for p, m := range r.before {
-		if m == nobody {
-			r.Unowned++
-		} else if m != r.after[p] {
-			r.Moved++
+		target, exact, err := l.target(assignor, held)
+		if err != nil {
+			return nil, err
 		}
+		r.after, r.rounds = target, append(r.rounds, target)
+		r.Exact = r.Exact && exact && len(r.rounds) < mostRounds
+		again = r.Protocol == Cooperative && len(r.rounds) < mostRounds && l.withhold(target, held)
 	}
-	if r.Stopped = r.Moved + r.Unowned; r.Protocol == Eager {
-		r.Stopped = l.total
-	}
-	r.Counts = l.counts(r.after)
-	slices.Sort(r.Counts)
-	r.Idle, _ = slices.BinarySearch(r.Counts, 1)
-	return r, rounds
+	r.tally(before)
+	return r, nil
 }
 
-func (l *layout) target(assignor Assignor, before claims) (target owners, exact bool) {
+// tally works out the counts from the rounds.
+func (r *Rebalance) tally(before claims) {
+	r.before = before.owner
+	for p, to := range r.after {
+		if before.loses(p, to) {
+			r.Moved++
+		} else if r.before[p] != to {
+			r.Unowned++
+		}
+		if r.Protocol == Eager || r.before[p] != to || slices.ContainsFunc(r.rounds, func(held owners) bool { return held[p] != to }) {
+			r.Stopped++
+		}
+	}
+	r.Counts = r.layout.counts(r.after)
+	slices.Sort(r.Counts)
+	r.Idle, _ = slices.BinarySearch(r.Counts, 1)
+}
+
+func (l *layout) target(assignor Assignor, before claims) (target owners, exact bool, err error) {
 	switch {
-	case assignor == Range || assignor == ServerRange:
-		return l.byRange(), true
+	case assignor.isRange():
+		return l.byRange(), true, nil
 	case assignor == RoundRobin:
-		return l.byRoundRobin(), true
+		return l.byRoundRobin(), true, nil
 	case assignor == ServerUniform:
 		if l.sameSubs {
 			target = l.uniformEqual(before.owner)
 		} else {
 			target = l.uniformUnequal(before.owner)
 		}
-		return target, len(l.members) == 1 || slices.Equal(target, before.owner)
+		return target, len(l.members) == 1 || slices.Equal(target, before.owner), nil
 	case l.sameSubs:
-		return l.stickyEqual(before.owner)
+		target, exact = l.stickyEqual(before.owner)
+		return target, exact, nil
 	default:
 		return l.stickyUnequal(before)
 	}
 }
 
-// withhold takes out of the target every partition that another member must give up first, and reports
-// whether there was one.
-func withhold(target owners, before claims) (withheld bool) {
-	for p, m := range before.owner {
-		if m != nobody && m != target[p] || before.isContested(p) {
-			target[p], withheld = nobody, true
+// withhold takes out of the target every partition that another member must give up first. It reports
+// whether anyone loses a partition, which sets off another round.
+func (l *layout) withhold(target owners, before claims) (again bool) {
+	for p, to := range target {
+		// Where subscriptions differ, Kafka lets any claimant keep a partition that it is given.
+		if before.loses(p, to) && (l.sameSubs || !slices.Contains(before.disputed[p], to)) {
+			target[p], again = nobody, true
 		}
 	}
-	return withheld
+	return again || before.outside || len(before.disputed) > 0
 }

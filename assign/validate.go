@@ -2,28 +2,150 @@ package assign
 
 import (
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/keyspread/keyspread/internal/topiccmd"
+	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/partition"
 )
 
-// Validate reports what is wrong with the group.
+// Validate reports every mistake in the group, one to a line.
 func (g Group) Validate() error {
-	if len(g.Members) == 0 || len(g.Topics) == 0 {
-		return errors.New("a group needs a member and a topic")
+	var m mistakes
+	g.check(func(_ place, format string, args ...any) { m.add(format, args...) })
+	return m.err()
+}
+
+// mistakes collects errors, and past a screenful only counts them.
+type mistakes struct {
+	errs []error
+	more int
+}
+
+func (m *mistakes) add(format string, args ...any) {
+	if len(m.errs) == 50 {
+		m.more++
+		return
 	}
-	for _, count := range g.Topics {
-		if err := partition.CheckCount(count); err != nil {
-			return err
+	m.errs = append(m.errs, fmt.Errorf(format, args...))
+}
+
+func (m *mistakes) err() error {
+	if m.more > 0 {
+		return errors.Join(append(m.errs, fmt.Errorf("and %s", units.Plural(m.more, "more mistake")))...)
+	}
+	return errors.Join(m.errs...)
+}
+
+// A place is where a mistake lies: in a topic, in a member counted from 1, or else in the group as a whole.
+type place struct {
+	topic  string
+	member int
+}
+
+type complaint func(at place, format string, args ...any)
+
+func (g Group) check(complain complaint) {
+	g.checkTopics(complain)
+	subscriptions := 0
+	for _, member := range g.Members {
+		subscriptions += len(member.Topics)
+	}
+	if err := CheckSize(len(g.Members), subscriptions); err != nil {
+		complain(place{}, "%v", err)
+		return
+	}
+	g.checkIDs(complain)
+	var sound []string // the last subscription without a mistake; most members repeat it
+	for i, member := range g.Members {
+		at := place{member: i + 1}
+		if !slices.Equal(member.Topics, sound) && g.checkSubscription(member, at, complain) {
+			sound = member.Topics
+		}
+		g.checkOwned(member, at, complain)
+	}
+	if subscriptions == 0 && len(g.Topics) > 0 {
+		complain(place{}, "no member subscribes to a topic")
+	}
+}
+
+// CheckSize returns an error unless a group may have this many members, and pairs of a member and a topic.
+func CheckSize(members, subscriptions int) error {
+	switch {
+	case members < 1:
+		return errors.New("the group has no members")
+	case members > MaxMembers:
+		return fmt.Errorf("%s members are more than the limit of %s", units.Count(members), units.Count(MaxMembers))
+	case subscriptions > MaxSubscriptions:
+		return fmt.Errorf("members times topics comes to %s, more than the limit of %s", units.Count(subscriptions), units.Count(MaxSubscriptions))
+	}
+	return nil
+}
+
+func (g Group) checkTopics(complain complaint) {
+	total := 0
+	for _, name := range slices.Sorted(maps.Keys(g.Topics)) {
+		if err := topiccmd.CheckName(name); err != nil {
+			complain(place{topic: name}, "%v", err)
+		}
+		if err := partition.CheckCount(g.Topics[name]); err != nil {
+			complain(place{topic: name}, "topic %.60q: %v", name, err)
+		} else {
+			total += g.Topics[name]
 		}
 	}
-	for _, member := range g.Members {
-		for name, numbers := range member.Owned {
-			for _, number := range numbers {
-				if count, known := g.Topics[name]; known && (number < 0 || number >= count) {
-					return errors.New("a member owns a partition that does not exist")
-				}
+	if len(g.Topics) == 0 {
+		complain(place{}, "the group has no topics")
+	}
+	if total > partition.MaxCount {
+		complain(place{}, "the topics have %s partitions in all, more than the limit of %s", units.Count(total), units.Count(partition.MaxCount))
+	}
+}
+
+func (g Group) checkIDs(complain complaint) {
+	ids, instances := make(map[string]bool, len(g.Members)), map[string]bool{}
+	for i, member := range g.Members {
+		at := place{member: i + 1}
+		if member.ID == "" {
+			complain(at, "member %d has no id", at.member)
+		} else if ids[member.ID] {
+			complain(at, "two members have the id %.60q", member.ID)
+		}
+		if instances[member.InstanceID] {
+			complain(at, "two members have the instance id %.60q", member.InstanceID)
+		}
+		ids[member.ID], instances[member.InstanceID] = true, member.InstanceID != ""
+	}
+}
+
+func (g Group) checkSubscription(member Member, at place, complain complaint) (sound bool) {
+	sound = true
+	for _, name := range member.Topics {
+		if _, known := g.Topics[name]; !known && len(g.Topics) > 0 {
+			complain(at, "member %.60q subscribes to %.60q, which is not among the topics", member.ID, name)
+			sound = false
+		}
+	}
+	return sound
+}
+
+func (g Group) checkOwned(member Member, at place, complain complaint) {
+	var wrong []string // sorted before it is reported, since a map has no order
+	for name, numbers := range member.Owned {
+		count, known := g.Topics[name]
+		if !known && len(g.Topics) > 0 {
+			wrong = append(wrong, fmt.Sprintf("partitions of %.60q, which is not among the topics", name))
+		}
+		for _, number := range numbers {
+			if count > 0 && (number < 0 || number >= count) {
+				wrong = append(wrong, fmt.Sprintf("partition %d of %.60q, whose partitions are 0 to %d", number, name, count-1))
 			}
 		}
 	}
-	return nil
+	slices.Sort(wrong)
+	for _, what := range wrong {
+		complain(at, "member %.60q owns %s", member.ID, what)
+	}
 }
