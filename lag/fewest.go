@@ -1,0 +1,208 @@
+package lag
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/internal/units"
+)
+
+// searchBudget bounds the partitions dealt out while counts are tried one by one. It covers every count of
+// one topic of 10,000 partitions.
+const searchBudget = 100_000_000
+
+// fewest tries the counts in rising order, because one that is late says nothing about the next.
+func (m *model) fewest(ctx context.Context) (Fewest, error) {
+	f := Fewest{Exact: true, LateAbove: []int{}, Reason: m.hopeless()}
+	if f.Reason != "" {
+		return f, nil
+	}
+	t := trial{model: m, ctx: ctx}
+	most, tries := m.searchLimits()
+	count := m.lowerBound()
+	for ; count <= most && tries > 0 && t.late(count); count++ {
+		tries--
+	}
+	if tries == 0 && count <= most {
+		f.Exact = false
+		count += sort.Search(most+1-count, func(i int) bool { return !t.late(count + i) })
+	}
+	if count > most {
+		f.Reason = m.crowded(most)
+		return f, t.err
+	}
+	f.Consumers, f.DrainSeconds, f.CheckedUpTo = &count, new(t.drain(count)), min(most, 2*count+8, count+tries/10)
+	f.CheckedUpTo = max(f.CheckedUpTo, count)
+	for above := count + 1; above <= f.CheckedUpTo; above++ {
+		if t.late(above) {
+			f.LateAbove = append(f.LateAbove, above)
+		}
+	}
+	return f, t.err
+}
+
+// searchLimits returns the largest count that could help, and how many counts the budget allows.
+func (m *model) searchLimits() (most, tries int) {
+	most = min(len(m.loads), assign.MaxMembers, assign.MaxSubscriptions/len(m.topics))
+	if len(m.topics) == 1 {
+		return most, searchBudget / len(m.loads)
+	}
+	if m.Assignor == assign.Range || m.Assignor == assign.ServerRange {
+		widest := 0
+		for _, indexes := range m.topics {
+			widest = max(widest, len(indexes))
+		}
+		most = min(most, widest)
+	}
+	const fullRebalance = 20 // its cost for each partition, against dealing out one topic
+	return most, searchBudget / (fullRebalance*len(m.loads) + most*len(m.topics))
+}
+
+// lowerBound returns a count below which the group is late whoever owns what: either all the consumers
+// together are too slow, or one must hold more partitions than it could manage even if they were the lightest.
+func (m *model) lowerBound() int {
+	n := len(m.loads)
+	rates, backlogs := make([]float64, n), make([]float64, n)
+	for i, l := range m.loads {
+		rates[i], backlogs[i] = l.rate, l.backlog
+	}
+	slices.Sort(rates)
+	slices.Sort(backlogs)
+	for i := 1; i < n; i++ {
+		rates[i] += rates[i-1]
+		backlogs[i] += backlogs[i-1]
+	}
+	return 1 + sort.Search(n, func(i int) bool {
+		pooled := queue{backlogs[n-1], rates[n-1], m.ConsumerRate * float64(i+1)}
+		fullest := queue{backlogs[(n-1)/(i+1)], rates[(n-1)/(i+1)], m.ConsumerRate}
+		return m.onTime(pooled.drain(m.schedule)) && m.onTime(fullest.drain(m.schedule))
+	})
+}
+
+// A trial tries out new groups. After an error every count passes at once, which ends any search.
+type trial struct {
+	*model
+	ctx     context.Context
+	scratch []queue
+	err     error
+}
+
+func (t *trial) deal(consumers int) []queue {
+	var owners []int
+	if t.err == nil {
+		t.err = t.ctx.Err()
+	}
+	if t.err == nil {
+		owners, t.err = t.owners(consumers)
+	}
+	t.scratch = slices.Grow(t.scratch[:0], consumers)[:consumers]
+	for i := range t.scratch {
+		t.scratch[i] = queue{capacity: t.ConsumerRate}
+	}
+	for index, owner := range owners {
+		t.scratch[owner].rate += t.loads[index].rate
+		t.scratch[owner].backlog += t.loads[index].backlog
+	}
+	return t.scratch
+}
+
+func (t *trial) late(consumers int) bool {
+	var passed queue // a queue no heavier than one that passed needs no check
+	for _, q := range t.deal(consumers) {
+		if q.rate > passed.rate || q.backlog > passed.backlog {
+			if passed = q; !t.onTime(q.drain(t.schedule)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *trial) drain(consumers int) float64 {
+	last := 0.0
+	for _, q := range t.deal(consumers) {
+		last = max(last, q.drain(t.schedule))
+	}
+	return last
+}
+
+// hopeless says why no number of consumers can be on time under any assignor, if that is so.
+func (m *model) hopeless() string {
+	if m.ConsumerRate == 0 {
+		return "The number of consumers needed is not known without the speed of one."
+	}
+	var late []queue
+	var heaviest load
+	var its queue
+	for _, l := range m.loads {
+		if q := (queue{l.backlog, l.rate, m.ConsumerRate}); !m.onTime(q.drain(m.schedule)) {
+			if late = append(late, q); len(late) == 1 || q.slowerThan(its, m.schedule) {
+				heaviest, its = l, q
+			}
+		}
+	}
+	if len(late) == 0 {
+		return ""
+	}
+	needed := m.neededRate(late)
+	if needed == never {
+		return fmt.Sprintf("No number of consumers is enough: the outage ends at %s, which leaves no time before the deadline.", units.Seconds(m.Outage.end()))
+	}
+	why := fmt.Sprintf("alone receives %s, and one consumer reads %s", units.Rate(its.rate), units.Rate(its.capacity))
+	if drain := its.drain(m.schedule); drain != never {
+		why = fmt.Sprintf("takes %s even with a consumer to itself", units.Seconds(drain))
+	}
+	return fmt.Sprintf("No number of consumers is enough: %s %s. A partition has only one reader, so even with one consumer for each partition they must read more than %s.",
+		partitionName(heaviest.topic, heaviest.number), why, units.Rate(needed))
+}
+
+func (q queue) slowerThan(other queue, s schedule) bool {
+	order := roughly(q.drain(s), other.drain(s))
+	return order > 0 || order == 0 && q.rate > other.rate
+}
+
+// crowded says why no count is on time although each partition would be on its own.
+func (m *model) crowded(most int) string {
+	if most < len(m.loads) && most < assign.MaxMembers && len(m.topics) > 1 {
+		return fmt.Sprintf("No number of consumers is enough with the %s assignor, which gives work to at most %s and the first partition of every topic to the same one. With %s, enough consumers would do.",
+			m.Assignor, units.Count(most), assign.RoundRobin)
+	}
+	return fmt.Sprintf("No number of consumers up to %s is enough with the %s assignor.", units.Count(most), m.Assignor)
+}
+
+// neededRate returns the speed above which all the queues are on time.
+func (m *model) neededRate(queues []queue) float64 {
+	needed := 0.0
+	for _, q := range queues {
+		onTime := func(capacity float64) bool { return m.onTime(queue{q.backlog, q.rate, capacity}.drain(m.schedule)) }
+		switch {
+		case m.Deadline == 0:
+			needed = max(needed, q.rate)
+		case onTime(needed):
+		case !onTime(largest * largest):
+			return never
+		default:
+			needed = threshold(needed, onTime)
+		}
+	}
+	return needed
+}
+
+// threshold returns the least value above low that passes a test which all larger values pass too.
+func threshold(low float64, passes func(float64) bool) float64 {
+	high := max(2*low, 1)
+	for !passes(high) {
+		low, high = high, 2*high
+	}
+	for range 60 {
+		if middle := (low + high) / 2; passes(middle) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return high
+}

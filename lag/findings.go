@@ -1,0 +1,155 @@
+package lag
+
+import (
+	"slices"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/units"
+)
+
+// The findings of a Report.
+const (
+	NeverDrains     finding.Code = "never-drains"
+	DataLoss        finding.Code = "data-loss"
+	MissesDeadline  finding.Code = "misses-deadline"
+	HiddenOverload  finding.Code = "hidden-overload"
+	NoHeadroom      finding.Code = "no-headroom"
+	MoreIsWorse     finding.Code = "more-is-worse"
+	IdleConsumers   finding.Code = "idle-consumers"
+	Unowned         finding.Code = "unowned"
+	Stalled         finding.Code = "stalled"
+	CapacityUnknown finding.Code = "capacity-unknown"
+	Incomplete      finding.Code = "incomplete"
+	Rebalancing     finding.Code = "rebalancing"
+)
+
+// Codes lists every finding that a Report can carry.
+func Codes() []finding.Code {
+	return []finding.Code{
+		NeverDrains, DataLoss, MissesDeadline, HiddenOverload, NoHeadroom, MoreIsWorse, IdleConsumers,
+		Unowned, Stalled, CapacityUnknown, Incomplete, Rebalancing,
+	}
+}
+
+// tight is the utilization from which a consumer takes nine times as long to recover as it was stopped.
+const tight = 0.9
+
+func (m *model) findOutcome(r *Report) {
+	slowest := r.Consumers[r.Slowest]
+	if r.DrainSeconds == nil {
+		stuck := m.consumerNames(func(i int) bool { return m.consumers[i].drain == never })
+		if r.Growth > 0 {
+			r.Findings.Add(NeverDrains, finding.Critical, "The lag never clears for %s. It grows by %s records an hour.", some(stuck), units.Number(r.Growth*3600))
+		} else {
+			r.Findings.Add(NeverDrains, finding.Critical, "The lag never clears for %s. It stops growing, but nothing is left over to reduce it.", some(stuck))
+		}
+	}
+	m.findLoss(r)
+	if m.Deadline > 0 && !r.OnTime {
+		r.Findings.Add(MissesDeadline, finding.Critical, "%s", m.lateness())
+	}
+	if r.DrainSeconds == nil && slowest.Capacity > 0 && surplus(r.Capacity, r.Rate) > 0 {
+		r.Findings.Add(HiddenOverload, finding.Warning, "In total the consumers can read %s and only %s arrives, but %s gets %s of it, and the others cannot take its partitions' records.",
+			units.Rate(r.Capacity), units.Rate(r.Rate), slowest.Name, units.Percent(slowest.Rate/r.Rate))
+	}
+	m.findHeadroom(r)
+	if late := r.Fewest.LateAbove; len(late) > 0 {
+		r.Findings.Add(MoreIsWorse, finding.Warning, "More consumers can do worse: %s would %s, but not %s, where the %s assignor puts busy partitions together.",
+			units.Count(*r.Fewest.Consumers), m.goal(), units.Ranges(late, 6), m.Assignor)
+	}
+	if r.Idle > 0 {
+		r.Findings.Add(IdleConsumers, finding.Info, "No partition goes to %s of the %s consumers, so their speed does not count.", units.Count(r.Idle), units.Count(m.headcount()))
+	}
+}
+
+func (m *model) findLoss(r *Report) {
+	if r.LossSeconds == nil {
+		return
+	}
+	first := slices.IndexFunc(m.partitions, func(o outcome) bool { return roughly(o.loss, m.group.loss) == 0 })
+	losing := m.partitionNames(func(i int) bool { return m.partitions[i].loss != never })
+	r.Findings.Add(DataLoss, finding.Critical, "Retention deletes unread records of %s, first those of %s %s. A consumer that loses its place jumps as auto.offset.reset says: by default to the end, past all that it has not read.",
+		units.Plural(len(losing), "partition"), r.Partitions[first].Name(), m.lossTime())
+}
+
+func (m *model) findHeadroom(r *Report) {
+	busiest := Consumer{Utilization: new(0.0)}
+	for _, c := range r.Consumers {
+		if c.Utilization != nil && roughly(*c.Utilization, *busiest.Utilization) > 0 {
+			busiest = c
+		}
+	}
+	use := *busiest.Utilization
+	switch {
+	case r.DrainSeconds == nil || use < tight:
+	case surplus(1, use) == 0:
+		r.Findings.Add(NoHeadroom, finding.Warning, "%s is busy all the time, and would never recover from a pause.", busiest.Name)
+	default:
+		r.Findings.Add(NoHeadroom, finding.Warning, "%s is busy %s of the time with new records alone: a pause of one minute takes it %s to make up.",
+			busiest.Name, units.Percent(use), units.Seconds(60*use/(1-use)))
+	}
+}
+
+// findDoubts reports what is odd or missing in a snapshot.
+func (m *model) findDoubts(r *Report) {
+	s := m.snapshot
+	if names := m.partitionNames(func(i int) bool { return s.Partitions[i].Owner == "" }); len(names) > 0 && m.Consumers == 0 {
+		r.Findings.Add(Unowned, finding.Warning, "No member reads %s. If the group has given up a topic, leave that topic out.", some(names))
+	}
+	if names := m.partitionNames(s.stalled); len(names) > 0 {
+		r.Findings.Add(Stalled, finding.Warning, "The group's offset in %s did not move in %s, although records were waiting. A record that keeps failing does this, and more consumers do not cure it.",
+			some(names), units.Seconds(s.Seconds))
+	}
+	if names := m.consumerNames(func(i int) bool { return m.members[i].basis == AtLeast }); len(names) > 0 {
+		r.Findings.Add(CapacityUnknown, finding.Info, "The top speed of %s is not known: a consumer that is caught up reads only what arrives. Its lag of under %d s is taken as read but not yet committed.",
+			some(names), commitSlack)
+	}
+	if names := m.partitionNames(func(i int) bool { return s.Partitions[i].NoOffset }); len(names) > 0 {
+		r.Findings.Add(Incomplete, finding.Warning, "An offset is missing for %s, so the backlog there counts as zero. It may be all that the partition holds.", some(names))
+	}
+	if gapped := m.gappedTopics(); len(gapped) > 0 {
+		r.Findings.Add(Incomplete, finding.Warning, "Some partitions of %s are not listed, and are left out of the forecast.", some(gapped))
+	}
+	if s.Rebalanced {
+		r.Findings.Add(Rebalancing, finding.Warning, "The group was rebalancing, so its owners and speeds may not be the usual ones. Read it again once it is stable.")
+	}
+}
+
+func (m *model) gappedTopics() []string {
+	var gapped []string
+	for topic, indexes := range m.topics {
+		if m.loads[indexes[len(indexes)-1]].number >= len(indexes) {
+			gapped = append(gapped, topic)
+		}
+	}
+	slices.Sort(gapped)
+	return gapped
+}
+
+func (m *model) consumerNames(chosen func(index int) bool) []string {
+	var names []string
+	for i, c := range m.members {
+		if chosen(i) {
+			names = append(names, c.subject())
+		}
+	}
+	return names
+}
+
+func (m *model) partitionNames(chosen func(index int) bool) []string {
+	var names []string
+	for i, l := range m.loads {
+		if chosen(i) {
+			names = append(names, partitionName(l.topic, l.number))
+		}
+	}
+	return names
+}
+
+// some names the first few, and counts the rest.
+func some(names []string) string {
+	if len(names) > 3 {
+		names = append(names[:2:2], units.Count(len(names)-2)+" more")
+	}
+	return units.List(names, "and")
+}

@@ -1,0 +1,132 @@
+package lag
+
+import (
+	"fmt"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/finding"
+)
+
+// A Report is a group's lag from time zero on. Its times ignore what retention deletes.
+type Report struct {
+	Summary string `json:"summary"`
+	Outlook
+	// Slowest is the index in Consumers of the one that finishes last, or falls behind fastest.
+	Slowest int `json:"slowest"`
+	// Capacity is the sum of the rates of the consumers that own a partition.
+	Capacity float64 `json:"capacity"`
+	Idle     int     `json:"idle"`
+	// Assignor chose the owners. It is empty when they are a Snapshot's.
+	Assignor assign.Assignor `json:"assignor"`
+
+	DeadlineSeconds *float64 `json:"deadline_seconds"`
+	// OnTime says whether the lag is gone by the deadline, or at all if there is none.
+	OnTime bool   `json:"on_time"`
+	Fewest Fewest `json:"fewest"`
+	// NeededConsumerRate is the speed above which these same consumers are on time, or nil if none is.
+	NeededConsumerRate *float64 `json:"needed_consumer_rate"`
+
+	Consumers  []Consumer  `json:"consumers"`
+	Partitions []Partition `json:"partitions"`
+	Chart      Chart       `json:"chart"`
+
+	Findings    finding.List `json:"findings"`
+	Advice      []string     `json:"advice"`
+	Assumptions []string     `json:"assumptions"`
+}
+
+// An Outlook is what becomes of the lag of a partition, a consumer or the group. An age is that of the oldest
+// unread record; it is nil if there is a backlog and no traffic to date it by.
+type Outlook struct {
+	Rate       float64  `json:"rate"`
+	Backlog    float64  `json:"backlog"`
+	AgeSeconds *float64 `json:"age_seconds"`
+	// PeakLag and PeakAgeSeconds are nil if the lag grows without end.
+	PeakLag        *float64 `json:"peak_lag"`
+	PeakAgeSeconds *float64 `json:"peak_age_seconds"`
+	// Growth is the records that the lag gains each second in the long run.
+	Growth float64 `json:"growth"`
+	// DrainSeconds is the time from which the lag stays zero, or nil for never.
+	DrainSeconds *float64 `json:"drain_seconds"`
+	// LossSeconds is when retention first deletes an unread record, or nil for never.
+	LossSeconds *float64 `json:"loss_seconds"`
+}
+
+// A Consumer is one member of the group.
+type Consumer struct {
+	Name string `json:"name"`
+	// Partitions are indexes in Report.Partitions, which for a whole topic are the partitions' numbers.
+	Partitions []int   `json:"partitions"`
+	Capacity   float64 `json:"capacity"`
+	Basis      Basis   `json:"capacity_basis"`
+	// Utilization is Rate over Capacity, or nil if the capacity is zero or not known.
+	Utilization *float64 `json:"utilization"`
+	Outlook
+}
+
+// A Basis says where a consumer's capacity comes from.
+type Basis string
+
+// The bases.
+const (
+	Given    Basis = "given"    // Options.ConsumerRate
+	Measured Basis = "measured" // what it read while it was behind
+	Peers    Basis = "peers"    // it was caught up; the median of those that were behind
+	AtLeast  Basis = "at-least" // it was caught up; its own traffic, which is only a lower bound
+	Nobody   Basis = "nobody"   // not a consumer, but the partitions that have none
+)
+
+// A Partition is one partition that the group reads.
+type Partition struct {
+	Topic     string `json:"topic,omitempty"`
+	Partition int    `json:"partition"`
+	Consumer  string `json:"consumer"`
+	Outlook
+}
+
+// Name returns "orders-3", or "partition 3" if the topic has no name.
+func (p Partition) Name() string { return partitionName(p.Topic, p.Partition) }
+
+func partitionName(topic string, number int) string {
+	if topic == "" {
+		return fmt.Sprint("partition ", number)
+	}
+	return fmt.Sprint(topic, "-", number)
+}
+
+// Fewest is the smallest new group that is on time. Under skew a larger one can be late, since the assignor
+// may then put two busy partitions together.
+type Fewest struct {
+	// Consumers is nil if no number is enough, or if their speed is not known.
+	Consumers    *int     `json:"consumers"`
+	DrainSeconds *float64 `json:"drain_seconds"`
+	// Exact is false if there were too many counts to try them all, so that a smaller one may also do.
+	Exact bool `json:"exact"`
+	// LateAbove lists the larger counts that are late, up to CheckedUpTo.
+	LateAbove   []int `json:"late_above"`
+	CheckedUpTo int   `json:"checked_up_to"`
+	// Reason says why Consumers is nil.
+	Reason string `json:"reason,omitempty"`
+}
+
+// An outcome is an Outlook in which never is infinity, so that outcomes compare and combine.
+type outcome struct {
+	rate, backlog, age, peakLag, peakAge, growth, drain, loss float64
+}
+
+func (o *outcome) add(part outcome) {
+	o.rate, o.backlog, o.growth = o.rate+part.rate, o.backlog+part.backlog, o.growth+part.growth
+	o.age, o.peakAge = max(o.age, part.age), max(o.peakAge, part.peakAge)
+	o.drain, o.loss = max(o.drain, part.drain), min(o.loss, part.loss)
+}
+
+func (o *outcome) outlook() Outlook {
+	return Outlook{o.rate, o.backlog, finite(&o.age), finite(&o.peakLag), finite(&o.peakAge), o.growth, finite(&o.drain), finite(&o.loss)}
+}
+
+func finite(x *float64) *float64 {
+	if *x == never {
+		return nil
+	}
+	return x
+}

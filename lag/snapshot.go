@@ -1,0 +1,178 @@
+package lag
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Unknown stands for an offset that Kafka did not report.
+const Unknown = -1
+
+// A Reading is a group's offsets at one moment.
+type Reading struct {
+	Group       string
+	Partitions  []Offsets
+	Idle        []string // the members that own nothing
+	Rebalancing bool
+}
+
+// Offsets are a group's place in one partition.
+type Offsets struct {
+	Topic          string
+	Partition      int
+	Owner          string // the member's id; empty if there is none
+	Committed, End int64  // either may be Unknown
+}
+
+func (o Offsets) known() bool { return o.Committed != Unknown && o.End != Unknown }
+
+// A Snapshot is a real group: what it has left to read and, if it was watched for a while, how fast it moves.
+// [Reading.Snapshot] and [Measure] make one.
+type Snapshot struct {
+	Group      string
+	Partitions []Observed // in the order of topic and number
+	Idle       []string   // the members that own nothing
+	// Seconds is the time over which the rates were measured, or zero if they were not.
+	Seconds float64
+	// Rebalanced says that owners were changing.
+	Rebalanced bool
+}
+
+// Observed is one partition of a Snapshot.
+type Observed struct {
+	Topic     string
+	Partition int
+	Owner     string // the member's id; empty if there is none
+	Backlog   float64
+	// NoOffset says that the backlog is not known, and so counts as zero.
+	NoOffset bool
+	// Written is the log-end offset, which stands in for the partition's share of the traffic where that
+	// was not measured.
+	Written                  float64
+	ProduceRate, ConsumeRate float64
+}
+
+// Snapshot returns the backlog and owners, without rates.
+func (r Reading) Snapshot() *Snapshot {
+	s := &Snapshot{Group: r.Group, Idle: r.Idle, Rebalanced: r.Rebalancing}
+	for _, o := range r.Partitions {
+		p := Observed{Topic: o.Topic, Partition: o.Partition, Owner: o.Owner, NoOffset: !o.known() && o.End != 0, Written: float64(max(0, o.End))}
+		if o.known() {
+			p.Backlog = float64(max(0, o.End-o.Committed)) // the two are not read at the same instant
+		}
+		s.Partitions = append(s.Partitions, p)
+	}
+	slices.SortFunc(s.Partitions, compareObserved)
+	return s
+}
+
+func compareObserved(a, b Observed) int {
+	return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Partition, b.Partition))
+}
+
+type place struct {
+	topic     string
+	partition int
+}
+
+func (r Reading) byPlace() map[place]Offsets {
+	offsets := make(map[place]Offsets, len(r.Partitions))
+	for _, o := range r.Partitions {
+		offsets[place{o.Topic, o.Partition}] = o
+	}
+	return offsets
+}
+
+// Measure returns the later of two readings with the rates between them. Offsets only rise, so the readings
+// may come in either order.
+func Measure(a, b Reading, seconds float64) (*Snapshot, error) {
+	switch {
+	case seconds == 0 || inRange("", seconds) != nil:
+		return nil, errors.New("the time between the readings must be above zero")
+	case a.Group != b.Group:
+		return nil, fmt.Errorf("the readings are of different groups, %q and %q", a.Group, b.Group)
+	case len(a.Partitions) != len(b.Partitions):
+		return nil, fmt.Errorf("one reading has %d partitions and the other %d", len(a.Partitions), len(b.Partitions))
+	}
+	s, err := measure(a, b, seconds)
+	if err != nil {
+		if reversed, reversedErr := measure(b, a, seconds); reversedErr == nil {
+			return reversed, nil
+		}
+	}
+	return s, err
+}
+
+func measure(earlier, later Reading, seconds float64) (*Snapshot, error) {
+	s := later.Snapshot()
+	s.Seconds, s.Rebalanced = seconds, earlier.Rebalancing || later.Rebalancing
+	before, after := earlier.byPlace(), later.byPlace()
+	for i := range s.Partitions {
+		p := &s.Partitions[i]
+		from, found := before[place{p.Topic, p.Partition}]
+		to, name := after[place{p.Topic, p.Partition}], partitionName(p.Topic, p.Partition)
+		switch {
+		case !found:
+			return nil, fmt.Errorf("%s is in only one of the readings", name)
+		case from.End == Unknown || to.End == Unknown:
+			return nil, fmt.Errorf("%s has no log-end offset, so its rate cannot be measured", name)
+		case to.End < from.End:
+			return nil, fmt.Errorf("the end of %s went back from %d to %d; was the topic created again between the readings?", name, from.End, to.End)
+		case to.known() && to.Committed < from.Committed:
+			return nil, fmt.Errorf("the group's offset in %s went back from %d to %d; was it reset between the readings?", name, from.Committed, to.Committed)
+		}
+		p.ProduceRate = float64(to.End-from.End) / seconds
+		if from.known() && to.known() {
+			p.ConsumeRate = float64(to.Committed-from.Committed) / seconds
+		} else if to.End > 0 {
+			p.ConsumeRate, s.Rebalanced = p.ProduceRate, s.Rebalanced || to.known()
+		}
+		s.Rebalanced = s.Rebalanced || from.Owner != to.Owner
+	}
+	return s, nil
+}
+
+// Options returns a forecast's options for the group as it is. Rate is the measured one; without one, set it.
+// Change Rate or Shares to ask about other traffic, set Consumers for a new group in place of the real owners,
+// and set ConsumerRate in place of the measured speeds. Backlog must stay zero.
+func (s *Snapshot) Options() Options {
+	o := Options{snapshot: s, Shares: Even(len(s.Partitions))}
+	for _, p := range s.Partitions {
+		o.Rate += p.ProduceRate
+	}
+	if shares := s.shares(); shares != nil {
+		o.Shares = shares
+	}
+	return o
+}
+
+// shares returns the best evidence of how the traffic splits, or nil if there is none.
+func (s *Snapshot) shares() []float64 {
+	rates, written := make([]float64, len(s.Partitions)), make([]float64, len(s.Partitions))
+	for i, p := range s.Partitions {
+		rates[i], written[i] = p.ProduceRate, p.Written
+	}
+	for _, shares := range [][]float64{rates, written} {
+		if slices.ContainsFunc(shares, func(share float64) bool { return share > 0 }) {
+			return shares
+		}
+	}
+	return nil
+}
+
+func (s *Snapshot) validate(o Options) error {
+	if len(o.Shares) != len(s.Partitions) || o.Backlog != 0 {
+		return errors.New("a snapshot needs a share for each of its partitions, and brings its own backlog")
+	}
+	for i, p := range s.Partitions {
+		if err := inRange("an observed quantity", p.Backlog, p.ProduceRate, p.ConsumeRate, s.Seconds); err != nil {
+			return err
+		}
+		if p.Partition < 0 || i > 0 && compareObserved(s.Partitions[i-1], p) >= 0 {
+			return fmt.Errorf("%s is repeated or out of order in the snapshot", partitionName(p.Topic, p.Partition))
+		}
+	}
+	return nil
+}
