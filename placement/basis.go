@@ -1,0 +1,70 @@
+package placement
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/record"
+)
+
+// A Basis says what a report read and what it assumed. Reports carry it as "input".
+type Basis struct {
+	record.Info
+	Records      int64 `json:"records"`
+	DistinctKeys int64 `json:"distinct_keys"`
+	NullKeys     int64 `json:"null_keys"`
+
+	// Client and Partitioner are empty and null where nothing could be predicted.
+	Client       string              `json:"client"`
+	Partitioner  partition.Algorithm `json:"partitioner"`
+	ClientChoice Choice              `json:"client_choice"`
+	WrittenWith  int                 `json:"written_with,omitempty"`
+
+	// Notes say all this in sentences.
+	Notes []string `json:"notes"`
+}
+
+// Basis describes the model for a report on the given partition counts.
+func (m *Model) Basis(counts ...int) Basis {
+	p := m.Profile
+	b := Basis{
+		Info: p.Info, Records: p.Records, DistinctKeys: p.DistinctKeys, NullKeys: p.Nulls.Records,
+		ClientChoice: m.Choice, WrittenWith: m.Written, Notes: ReadNotes(p.Info, p.Records, p.DistinctKeys),
+	}
+	if m.Predicts {
+		b.Client, b.Partitioner = m.Client.ID, m.Client.Algorithm
+	}
+	observed, predicted := false, len(counts) == 0
+	for _, n := range counts {
+		observed, predicted = observed || m.Observes(n), predicted || !m.Observes(n)
+	}
+	if observed {
+		note := fmt.Sprintf("Placement on %s is as observed in the records", units.Plural(m.Written, "partition"))
+		if m.Predicts && m.Choice != Assumed && m.Client.Algorithm != partition.None {
+			note += ", and matches " + m.Client.String()
+		}
+		b.Notes = append(b.Notes, note+".")
+	}
+	if predicted && m.Predicts {
+		reason := map[Choice]string{Assumed: ", the default", Detected: ", which explains the observed partitions"}[m.Choice]
+		b.Notes = append(b.Notes, fmt.Sprintf(
+			"Predicted for %s%s. A prediction does not hold under a custom partitioner or explicit partitions.", m.Client, reason))
+	}
+	return b
+}
+
+// ReadNotes says in sentences what was read.
+func ReadNotes(info record.Info, records, distinctKeys int64) []string {
+	details := []string{"format " + info.Format, "key type " + info.KeyType.String()}
+	if info.BlankLines > 0 {
+		details = append(details, units.Plural(info.BlankLines, "blank line")+" skipped")
+	}
+	notes := []string{fmt.Sprintf("Read %s with %s from %s (%s).",
+		units.Plural(records, "record"), units.Plural(distinctKeys, "distinct key"), info.Source, strings.Join(details, ", "))}
+	if info.Coverage != "" {
+		notes = append(notes, "This is a sample: "+strings.TrimSuffix(info.Coverage, ".")+".")
+	}
+	return notes
+}

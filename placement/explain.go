@@ -1,0 +1,168 @@
+package placement
+
+import (
+	"hash/crc32"
+	"math"
+	"slices"
+
+	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/profile"
+	"github.com/keyspread/keyspread/record"
+)
+
+// An explanation is a guess at how the observed records were placed.
+type explanation struct {
+	algorithm  partition.Algorithm
+	partitions int
+}
+
+// A fit counts the keys, and their records, that were seen somewhere other than an explanation predicts.
+type fit struct {
+	keys, records           int64
+	strayKeys, strayRecords int64
+}
+
+// strayTolerance is the share of keys, and of records, that may stray from an explanation that still holds.
+// It allows for the odd record sent by hand.
+const strayTolerance = 0.01
+
+func (f fit) holds() bool {
+	return float64(f.strayKeys) <= strayTolerance*float64(f.keys) && float64(f.strayRecords) <= strayTolerance*float64(f.records)
+}
+
+// isEvidence reports whether a key's partition says anything about the hash. The empty key's does not,
+// as clients differ on whether to hash it.
+func isEvidence(key *profile.Key) bool { return key.Kind == record.Exact && len(key.Data) > 0 }
+
+// measure tries an explanation on every key.
+func measure(p *profile.Profile, e explanation) (fit, error) {
+	return profile.Memo(p, e, func() (fit, error) {
+		type padded struct {
+			fit
+			_ [64]byte
+		}
+		parts, err := profile.Fold(p, func() *padded { return new(padded) }, func(f *padded, key *profile.Key) {
+			if !isEvidence(key) {
+				return
+			}
+			f.keys++
+			f.records += key.Records
+			stray, predicted := key.Records, e.algorithm.Partition(key.Data, e.partitions)
+			for _, s := range key.Seen {
+				if s.Partition == predicted {
+					stray -= s.Records
+				}
+			}
+			f.strayRecords += stray
+			f.strayKeys += min(stray, 1)
+		})
+		var all fit
+		for _, f := range parts {
+			all = fit{all.keys + f.keys, all.records + f.records, all.strayKeys + f.strayKeys, all.strayRecords + f.strayRecords}
+		}
+		return all, err
+	})
+}
+
+// A witness is a key of the sample that screens explanations before they are measured.
+type witness struct {
+	values    []uint32 // by algorithm
+	partition int
+}
+
+const sampleSize = 256
+
+// witnesses returns a sample of the keys that is the same on every run.
+func witnesses(p *profile.Profile) ([]witness, error) {
+	type name struct{}
+	return profile.Memo(p, name{}, func() ([]witness, error) {
+		// No partitioner uses this checksum, so the sample is unrelated to where keys lie.
+		castagnoli := crc32.MakeTable(crc32.Castagnoli)
+		start := func() *profile.Ranking { return profile.NewRanking(sampleSize) }
+		parts, err := profile.Fold(p, start, func(r *profile.Ranking, key *profile.Key) {
+			if isEvidence(key) {
+				r.Offer(key, int64(crc32.Checksum(key.Data, castagnoli)))
+			}
+		})
+		for _, part := range parts[1:] {
+			parts[0].Merge(part)
+		}
+		var sample []witness
+		algorithms := partition.Algorithms()
+		for _, key := range parts[0].Keys() {
+			w := witness{make([]uint32, slices.Max(algorithms)+1), key.Home().Partition}
+			for _, a := range algorithms {
+				w.values[a] = a.Value(key.Data)
+			}
+			sample = append(sample, w)
+		}
+		return sample, err
+	})
+}
+
+func (e explanation) passes(sample []witness) bool {
+	allowed := len(sample) / 16 // far above strayTolerance, so that no explanation that holds is screened out
+	for _, w := range sample {
+		if int(w.values[e.algorithm]%uint32(e.partitions)) != w.partition {
+			if allowed--; allowed < 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// candidateCounts lists the counts that the records may have been written with, the likeliest first.
+// The first likely ones need no more reason than the user's word or the highest partition seen.
+func candidateCounts(p *profile.Profile, given int) (counts []int, likely int) {
+	lowest := p.PartitionsSeen
+	if p.Info.Partitions >= lowest {
+		counts = append(counts, p.Info.Partitions)
+	} else if given >= lowest {
+		counts = append(counts, given)
+	}
+	if !slices.Contains(counts, lowest) {
+		counts = append(counts, lowest)
+	}
+	likely = len(counts)
+	for n := lowest + 1; n <= min(lowest+1024, partition.MaxCount); n++ {
+		if n != counts[0] {
+			counts = append(counts, n)
+		}
+	}
+	return counts, likely
+}
+
+// explain returns the explanations that hold at the likeliest count where any does, in the order of algorithms.
+//
+// With few keys, a wrong explanation can hold by luck. So one is accepted only if luck would produce it, among
+// all those tried before it, less than one time in twenty. The first algorithm is what the user would assume
+// anyway, and needs no such proof at a likely count.
+func explain(p *profile.Profile, sample []witness, algorithms []partition.Algorithm, given int) ([]explanation, error) {
+	counts, likely := candidateCounts(p, given)
+	for i, n := range counts {
+		tried := len(algorithms) * likely
+		if i >= likely {
+			tried = len(algorithms) * len(counts)
+		}
+		proven := math.Pow(float64(n), float64(len(sample))) >= 20*float64(tried)
+		var held []explanation
+		for rank, a := range algorithms {
+			e := explanation{a, n}
+			if !proven && len(held) == 0 && (rank > 0 || i >= likely) || !e.passes(sample) {
+				continue
+			}
+			f, err := measure(p, e)
+			if err != nil {
+				return nil, err
+			}
+			if f.holds() {
+				held = append(held, e)
+			}
+		}
+		if len(held) > 0 {
+			return held, nil
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,122 @@
+package profile
+
+import (
+	"sync"
+	"unsafe"
+)
+
+const (
+	pageSize   = 64 << 10
+	offsetBits = 13 // a page has 2^13 places for an entry, 8 bytes apart
+	// mostTableBytes keeps a table's pages few enough for a ref to number, even when each is half empty.
+	mostTableBytes = pageSize << (32 - offsetBits) / 4
+)
+
+// A ref locates an entry: its page, counted from 1 so that no ref is 0, then its offset.
+type ref uint32
+
+// entries is an append-only store of entries.
+type entries struct {
+	pages [][]byte // each cut to the length in use
+	size  int64
+}
+
+func aligned(size int) int { return (size + 7) &^ 7 }
+
+func (s *entries) at(r ref) entry {
+	return s.pages[r>>offsetBits-1][r%(1<<offsetBits)*8:]
+}
+
+// allocate returns a zeroed entry. One that is larger than a page gets a page of its own.
+func (s *entries) allocate(size int, pool *pagePool) (ref, entry) {
+	size = aligned(size)
+	last := len(s.pages) - 1
+	if last < 0 || len(s.pages[last])+size > cap(s.pages[last]) {
+		if last >= 0 {
+			s.size += int64(cap(s.pages[last]) - len(s.pages[last]))
+		}
+		s.pages = append(s.pages, pool.get(size)[:0])
+		last++
+	}
+	offset := len(s.pages[last])
+	s.pages[last] = s.pages[last][:offset+size]
+	s.size += int64(size)
+	return ref((last+1)<<offsetBits | offset/8), s.pages[last][offset:]
+}
+
+// A pagePool hands out zeroed pages for both entries and slots, and takes them back.
+//
+// Reuse means that growing and spilling leave no garbage, so the process stays near its memory limit.
+// Pages are cut from large slabs, which the kernel can back with huge pages: that spares most page faults
+// and TLB misses, the main cost of a table with millions of keys.
+type pagePool struct {
+	mutex sync.Mutex
+	free  [][]byte
+	slab  []byte
+	slabs int
+}
+
+const (
+	firstSlabSize = shardCount * pageSize // left to small pages, so that a small input touches little memory
+	slabSize      = 16 << 20
+)
+
+// get returns a page, or memory of its own for a size beyond one.
+func (p *pagePool) get(size int) []byte {
+	if size > pageSize {
+		return make([]byte, size)
+	}
+	page, reused := p.take()
+	if reused {
+		clear(page)
+	}
+	return page
+}
+
+func (p *pagePool) take() (page []byte, reused bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if last := len(p.free) - 1; last >= 0 {
+		page, p.free = p.free[last], p.free[:last]
+		return page, true
+	}
+	if len(p.slab) == 0 {
+		if p.slabs++; p.slabs == 1 {
+			p.slab = make([]byte, firstSlabSize)
+		} else {
+			p.slab = make([]byte, slabSize)
+			adviseHugePages(p.slab)
+		}
+	}
+	page, p.slab = p.slab[:pageSize:pageSize], p.slab[pageSize:]
+	return page, false
+}
+
+func (p *pagePool) put(page []byte) {
+	if cap(page) != pageSize {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.free = append(p.free, page[:pageSize])
+}
+
+// getSlots returns a power-of-two number of empty slots.
+func (p *pagePool) getSlots(count int) [][]uint64 {
+	if count < slotsPerPage {
+		return [][]uint64{make([]uint64, count)}
+	}
+	pages := make([][]uint64, count/slotsPerPage)
+	for i := range pages {
+		pages[i] = (*[slotsPerPage]uint64)(unsafe.Pointer(&p.get(pageSize)[0]))[:]
+	}
+	return pages
+}
+
+func (p *pagePool) putSlots(pages [][]uint64) {
+	for _, page := range pages {
+		if len(page) == slotsPerPage {
+			p.put((*[pageSize]byte)(unsafe.Pointer(&page[0]))[:])
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package profile
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+// A Ranking keeps the keys with the highest scores, ties in byte order. Its result does not depend on the
+// order in which keys are offered, so it suits the state of a [Fold]. It keeps at most 16 MiB of keys,
+// and always one.
+type Ranking struct {
+	limit  int
+	kept   []scored
+	size   int
+	cutoff *scored // the best key that was turned away
+}
+
+const rankingBytes = 16 << 20
+
+type scored struct {
+	Key
+	score int64
+}
+
+// NewRanking returns a Ranking of at most limit keys.
+func NewRanking(limit int) *Ranking { return &Ranking{limit: limit} }
+
+// Offer enters a key, which is copied if it is kept.
+func (r *Ranking) Offer(key *Key, score int64) {
+	if r.cutoff != nil && (score < r.cutoff.score || compare(key, score, r.cutoff) >= 0) {
+		return
+	}
+	r.kept = append(r.kept, scored{key.Clone(), score})
+	r.size += key.footprint()
+	if len(r.kept) > 2*r.limit || r.size > 2*rankingBytes {
+		r.trim()
+	}
+}
+
+// Merge enters all that another Ranking was offered.
+func (r *Ranking) Merge(other *Ranking) {
+	r.kept = append(r.kept, other.kept...)
+	if c := other.cutoff; c != nil && (r.cutoff == nil || compare(&c.Key, c.score, r.cutoff) < 0) {
+		r.cutoff = c
+	}
+	r.trim()
+}
+
+// Keys returns the keys kept, the highest score first.
+func (r *Ranking) Keys() []Key {
+	r.trim()
+	ranked := make([]Key, len(r.kept))
+	for i := range r.kept {
+		ranked[i] = r.kept[i].Key
+	}
+	return ranked
+}
+
+func (r *Ranking) trim() {
+	slices.SortFunc(r.kept, func(a, b scored) int { return compare(&a.Key, a.score, &b) })
+	r.size = 0
+	for i := range r.kept {
+		k := &r.kept[i]
+		if r.cutoff != nil && compare(&k.Key, k.score, r.cutoff) >= 0 {
+			r.kept = r.kept[:i]
+			return
+		}
+		if i >= r.limit || i > 0 && r.size+k.footprint() > rankingBytes {
+			r.cutoff, r.kept = new(*k), r.kept[:i]
+			return
+		}
+		r.size += k.footprint()
+	}
+}
+
+// compare is negative when the key ranks above other.
+func compare(key *Key, score int64, other *scored) int {
+	if score != other.score {
+		return cmp.Compare(other.score, score)
+	}
+	return cmp.Or(bytes.Compare(key.Data, other.Data), int(key.Kind)-int(other.Kind))
+}
+
+func (k *Key) footprint() int { return len(k.Data) + 40*len(k.Seen) }

@@ -1,0 +1,130 @@
+package profile
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/keyspread/keyspread/record"
+)
+
+const blockSize = 256 << 10
+
+// A spillFile is a temporary file of keys, in blocks that can be read independently.
+// It is created on the first write.
+type spillFile struct {
+	dir    string
+	mutex  sync.Mutex
+	file   *os.File
+	size   int64
+	blocks []block
+}
+
+// A block is a run of encoded keys. Each is its identity, its bytes and its counters, numbers as varints.
+type block struct {
+	layout
+	file   *os.File
+	offset int64
+	size   int
+}
+
+var encodingBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// drain moves a table's keys to the file.
+func (f *spillFile) drain(t *table) error {
+	buffer, _ := encodingBuffers.Get().(*[]byte)
+	defer encodingBuffers.Put(buffer)
+	var err error
+	flush := func() {
+		if err == nil && len(*buffer) > 0 {
+			err = f.write(*buffer, t.layout)
+		}
+		*buffer = (*buffer)[:0]
+	}
+	_ = t.each(new(cursor), func(key *Key) { // a table in memory cannot fail
+		if *buffer = appendKey(*buffer, key, t.layout); len(*buffer) >= blockSize {
+			flush()
+		}
+	})
+	flush()
+	t.empty()
+	if err != nil {
+		return fmt.Errorf("the keys outgrew the memory limit, and writing them to a temporary file failed: %w", err)
+	}
+	return nil
+}
+
+func (f *spillFile) write(data []byte, l layout) (err error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.file == nil {
+		if f.file, err = createTemp(f.dir); err != nil {
+			return err
+		}
+	}
+	f.blocks = append(f.blocks, block{l, f.file, f.size, len(data)})
+	f.size += int64(len(data))
+	_, err = f.file.Write(data)
+	return err
+}
+
+// close may be called on a nil or closed file.
+func (f *spillFile) close() error {
+	if f == nil || f.file == nil {
+		return nil
+	}
+	file := f.file
+	f.file, f.blocks = nil, nil
+	return file.Close()
+}
+
+func appendKey(dst []byte, key *Key, l layout) []byte {
+	put := func(n int64) { dst = binary.AppendUvarint(dst, uint64(n)) }
+	put(int64(identity(uint32(len(key.Data)), key.Kind)))
+	dst = append(dst, key.Data...)
+	if !l.observed {
+		put(key.Records)
+		if l.sized {
+			put(key.Bytes)
+		}
+		return dst
+	}
+	put(int64(len(key.Seen)))
+	for _, s := range key.Seen {
+		for _, n := range [...]int64{int64(s.Partition), s.Records, s.Bytes, s.First, s.Last - s.First} {
+			put(n)
+		}
+	}
+	return dst
+}
+
+func (b block) each(c *cursor, visit func(*Key)) error {
+	c.buffer = slices.Grow(c.buffer[:0], b.size)[:b.size]
+	if _, err := b.file.ReadAt(c.buffer, b.offset); err != nil {
+		return fmt.Errorf("reading keys back from a temporary file: %w", err)
+	}
+	data, key := c.buffer, &c.key
+	next := func() int64 {
+		n, size := binary.Uvarint(data)
+		data = data[size:]
+		return int64(n)
+	}
+	for len(data) > 0 {
+		identity := next()
+		*key = Key{Data: data[:identity>>2], Kind: record.Kind(identity & 3), Seen: key.Seen[:0]}
+		data = data[len(key.Data):]
+		if b.observed {
+			for range next() {
+				s := Sighting{int(next()), next(), next(), next(), next()}
+				s.Last += s.First
+				key.addSighting(s)
+			}
+		} else if key.Records = next(); b.sized {
+			key.Bytes = next()
+		}
+		visit(key)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package profile
+
+import (
+	"math/bits"
+
+	"github.com/keyspread/keyspread/record"
+)
+
+const heaviestKept = 1000
+
+// A summary is one worker's part of a profile's totals.
+type summary struct {
+	records, bytes, keys    int64
+	lostKeys, lostRecords   int64
+	squaresHigh, squaresLow uint64 // exact, since a sum of floats would vary with the order
+	partitionsSeen          int
+	nulls                   *Key
+	heaviest                *Ranking
+}
+
+func (p *Profile) summarize() error {
+	p.hideColumns()
+	start := func() *summary { return &summary{heaviest: NewRanking(heaviestKept)} }
+	parts, err := fold(p, start, (*summary).add)
+	if err != nil {
+		return err
+	}
+	all := start()
+	p.Nulls.Kind = record.Null
+	for _, s := range parts {
+		p.Records += s.records
+		p.Bytes += s.bytes
+		p.DistinctKeys += s.keys
+		p.LostKeys += s.lostKeys
+		p.LostRecords += s.lostRecords
+		p.PartitionsSeen = max(p.PartitionsSeen, s.partitionsSeen)
+		if s.nulls != nil {
+			p.Nulls = *s.nulls
+		}
+		all.addSquares(s.squaresHigh, s.squaresLow)
+		all.heaviest.Merge(s.heaviest)
+	}
+	p.Heaviest = all.heaviest.Keys()
+	p.SumOfSquares = float64(float64(all.squaresHigh)*0x1p64) + float64(all.squaresLow)
+	return nil
+}
+
+func (s *summary) add(key *Key) {
+	s.records += key.Records
+	s.bytes += key.Bytes
+	if len(key.Seen) > 0 {
+		s.partitionsSeen = max(s.partitionsSeen, key.Seen[len(key.Seen)-1].Partition+1)
+	}
+	switch key.Kind {
+	case record.Null:
+		nulls := key.Clone()
+		s.nulls = &nulls
+		return
+	case record.Lost:
+		s.lostKeys++
+		s.lostRecords += key.Records
+	}
+	s.keys++
+	s.addSquares(bits.Mul64(uint64(key.Records), uint64(key.Records)))
+	s.heaviest.Offer(key, key.Records)
+}
+
+func (s *summary) addSquares(high, low uint64) {
+	var carry uint64
+	s.squaresLow, carry = bits.Add64(s.squaresLow, low, 0)
+	s.squaresHigh += high + carry
+}
+
+// hideColumns drops sizes and sightings that the first batch had but a later one lacked,
+// so that the profile does not depend on which came first.
+func (p *Profile) hideColumns() {
+	for i, whole := range p.parts {
+		if l := whole.columns(); l.sized != p.Sized || l.observed != p.Observed {
+			p.parts[i] = narrowed{whole, newLayout(p.Sized, p.Observed)}
+		}
+	}
+}
+
+func (l layout) columns() layout { return l }
+
+type narrowed struct {
+	whole part
+	layout
+}
+
+func (n narrowed) each(c *cursor, visit func(*Key)) error {
+	return n.whole.each(c, func(key *Key) {
+		if !n.observed {
+			key.Seen = key.Seen[:0]
+		}
+		if !n.sized {
+			key.Bytes = 0
+			for i := range key.Seen {
+				key.Seen[i].Bytes = 0
+			}
+		}
+		visit(key)
+	})
+}
