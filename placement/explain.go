@@ -121,7 +121,8 @@ func candidateCounts(p *profile.Profile, given int) (counts []int, likely int) {
 	} else if given >= lowest {
 		counts = append(counts, given)
 	}
-	if !slices.Contains(counts, lowest) {
+	// Every algorithm fits a single partition, so that alone is no reason to doubt the count given.
+	if len(counts) == 0 || counts[0] != lowest && lowest > 1 {
 		counts = append(counts, lowest)
 	}
 	likely = len(counts)

@@ -14,7 +14,8 @@ type Tally struct {
 	Records, Keys, Bytes int64
 }
 
-func (t *Tally) add(other Tally) {
+// Add adds another tally to t.
+func (t *Tally) Add(other Tally) {
 	t.Records += other.Records
 	t.Keys += other.Keys
 	t.Bytes += other.Bytes
@@ -103,7 +104,7 @@ func observedTallies(p *profile.Profile, n int) ([]Tally, error) {
 	seen, err := profile.Memo(p, name{}, func() ([]Tally, error) {
 		parts, err := profile.Fold(p, func() []Tally { return make([]Tally, p.PartitionsSeen) }, func(tallies []Tally, key *profile.Key) {
 			for _, s := range key.Seen {
-				tallies[s.Partition].add(Tally{s.Records, 1, s.Bytes})
+				tallies[s.Partition].Add(Tally{s.Records, 1, s.Bytes})
 			}
 		})
 		for _, part := range parts[1:] {
@@ -119,7 +120,7 @@ func observedTallies(p *profile.Profile, n int) ([]Tally, error) {
 func sum(tallies []Tally) Tally {
 	var total Tally
 	for _, t := range tallies {
-		total.add(t)
+		total.Add(t)
 	}
 	return total
 }
@@ -160,7 +161,7 @@ func (l Load) shares(of func(Tally) int64) []float64 {
 	shares := make([]float64, len(l.Keyed))
 	for i, t := range l.Keyed {
 		if l.Keyless != nil {
-			t.add(l.Keyless[i])
+			t.Add(l.Keyless[i])
 		}
 		shares[i] = (float64(of(t)) + even) / total
 	}

@@ -179,7 +179,7 @@ func (g *group) count(c *column, scratch *[]Tally) {
 func foldInto(to, from []Tally) {
 	for ; len(from) > 0; from = from[len(to):] {
 		for i, t := range from[:len(to)] {
-			to[i].add(t)
+			to[i].Add(t)
 		}
 	}
 }

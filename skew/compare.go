@@ -1,0 +1,96 @@
+package skew
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/placement"
+)
+
+// A Comparison is the skew on several partition counts.
+//
+// It ranks them by the busiest partition's share. Imbalance would mislead: it rises with the count even
+// as the load on the busiest partition falls.
+type Comparison struct {
+	Summary string `json:"summary"`
+	Totals
+	Counts []Balance `json:"counts"` // ascending
+	// Best is the lowest count that no other clearly beats, or nil if no record is placed by its key.
+	Best *int `json:"best"`
+	// FloorShare is the hottest key's share, below which no count can bring the busiest partition.
+	FloorShare *float64 `json:"floor_share"`
+	// HotKeys give their partitions on the best count.
+	HotKeys []HotKey `json:"hot_keys"`
+
+	// Findings are those of the best count.
+	Findings finding.List    `json:"findings"`
+	Input    placement.Basis `json:"input"`
+}
+
+// worthwhileGain is the least fall in the busiest share, relative to it, that justifies more partitions.
+const worthwhileGain = 0.02
+
+// Compare reports the skew on each count, from one pass over the keys. If the model cannot predict,
+// it reports the observed count alone.
+func Compare(m *placement.Model, counts []int, options Options) (*Comparison, error) {
+	if len(counts) == 0 {
+		return nil, errors.New("no partition counts to compare")
+	}
+	counts = slices.Compact(slices.Sorted(slices.Values(counts)))
+	if !m.Predicts && m.Written > 0 {
+		counts = []int{m.Written}
+	}
+	loads, err := m.Loads(counts)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Totals: totals(m), Input: m.Basis(counts...)}
+	for _, load := range loads {
+		c.Counts = append(c.Counts, Measure(m, load))
+	}
+	best := bestOf(c.Counts)
+	report, err := Analyze(m, counts[best], options)
+	if err != nil {
+		return nil, err
+	}
+	c.Summary, c.HotKeys, c.Findings = report.Summary, report.HotKeys, report.Findings
+	if report.BusiestShare == nil {
+		return c, nil
+	}
+	c.Best = new(counts[best])
+	if hottest := hottestHashed(m); hottest != nil && m.Predicts {
+		c.FloorShare = new(float64(hottest.Records) / float64(report.KeyedRecords))
+	}
+	if len(counts) > 1 {
+		c.Summary = c.summary(best)
+	}
+	return c, nil
+}
+
+func busiestShare(b Balance) float64 { return *cmp.Or(b.BusiestShare, new(1.0)) }
+
+func bestOf(counts []Balance) int {
+	lowest := slices.MinFunc(counts, func(a, b Balance) int { return cmp.Compare(busiestShare(a), busiestShare(b)) })
+	return slices.IndexFunc(counts, func(b Balance) bool {
+		return busiestShare(lowest) >= (1-worthwhileGain)*busiestShare(b) ||
+			!placement.ClearlyBelow(busiestShare(lowest), busiestShare(b), lowest.KeyedRecords)
+	})
+}
+
+func (c *Comparison) summary(best int) string {
+	first, last, chosen := c.Counts[0], c.Counts[len(c.Counts)-1], c.Counts[best]
+	text := fmt.Sprintf("Of %d counts from %s to %s, none clearly beats %s, where the busiest partition takes %s of the keyed records",
+		len(c.Counts), units.Count(first.PartitionCount), units.Count(last.PartitionCount),
+		units.Count(chosen.PartitionCount), units.Percent(busiestShare(chosen)))
+	if best > 0 {
+		text += fmt.Sprintf(" (%s on %s)", units.Percent(busiestShare(first)), units.Count(first.PartitionCount))
+	}
+	if chosen.Verdict == CodeHotKey && c.FloorShare != nil {
+		return text + fmt.Sprintf(". No count goes below %s, the hottest key's share.", units.Percent(*c.FloorShare))
+	}
+	return text + "."
+}

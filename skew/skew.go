@@ -1,0 +1,168 @@
+// Package skew tells how evenly keys load a topic's partitions, why, and what would help.
+//
+// [Analyze] reports on one partition count and [Compare] on many. Both judge keyed records only:
+// records without a key are counted apart.
+package skew
+
+import (
+	"cmp"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/profile"
+)
+
+// Options tune a report.
+type Options struct {
+	// Top is how many of the heaviest keys to list. The default is 10.
+	Top int
+}
+
+// A Report is the skew on one partition count. Shares are of the keyed records.
+type Report struct {
+	Summary string `json:"summary"`
+	Totals
+	Balance
+
+	Partitions []Partition `json:"partitions"`
+	HotKeys    []HotKey    `json:"hot_keys"`
+	// Salting shows the heaviest key split several ways. It is empty unless that key is the trouble.
+	Salting []Salting `json:"salting"`
+	// PartingCounts are nearby higher counts that separate the keys of a collision.
+	PartingCounts []Balance `json:"parting_counts"`
+
+	Findings finding.List    `json:"findings"`
+	Input    placement.Basis `json:"input"`
+}
+
+// Totals are the figures that no partition count changes.
+type Totals struct {
+	Records      int64  `json:"records"` // with or without a key
+	NullKeys     int64  `json:"null_keys"`
+	DistinctKeys int64  `json:"distinct_keys"`
+	Bytes        *int64 `json:"bytes"` // nil if the input has no sizes
+	// ParallelismCeiling is all records over the hottest key's: the most consumers that can be kept equally busy.
+	ParallelismCeiling *float64 `json:"parallelism_ceiling"`
+}
+
+// A Balance sums up the load on one count. Its pointers are nil where no record is placed by its key.
+type Balance struct {
+	PartitionCount int    `json:"partition_count"`
+	Placement      string `json:"placement"` // "observed" or "predicted"
+	// Verdict is the code of the main finding.
+	Verdict          finding.Code `json:"verdict"`
+	KeyedRecords     int64        `json:"keyed_records"`
+	MeanRecords      float64      `json:"mean_records"`
+	FairShare        float64      `json:"fair_share"`
+	BusiestPartition *int         `json:"busiest_partition"`
+	BusiestShare     *float64     `json:"busiest_share"`
+	Imbalance        *float64     `json:"imbalance"` // busiest over mean
+	EmptyPartitions  int          `json:"empty_partitions"`
+}
+
+// A Partition is what one partition holds.
+type Partition struct {
+	Partition int     `json:"partition"`
+	Records   int64   `json:"records"`
+	Keys      int64   `json:"keys"`
+	Bytes     *int64  `json:"bytes"`
+	Share     float64 `json:"share"`
+	// NullKeys counts the keyless records observed here. They are not part of Records.
+	NullKeys int64 `json:"null_keys,omitempty"`
+}
+
+// A HotKey is one of the heaviest keys.
+type HotKey struct {
+	keys.Label
+	Records int64   `json:"records"`
+	Bytes   *int64  `json:"bytes"`
+	Share   float64 `json:"share"`
+	// Partition is nil for a key that is not hashed. For one seen on several, it holds most of its records.
+	Partition *int `json:"partition"`
+	// RecordsThere is how many of its records are on that partition.
+	RecordsThere int64 `json:"records_there"`
+	// Cause marks a key that the findings blame.
+	Cause bool `json:"cause"`
+}
+
+// Analyze reports the skew on n partitions. If the model cannot predict that count, it reports the observed one.
+func Analyze(m *placement.Model, n int, options Options) (*Report, error) {
+	if !m.Predicts && m.Written > 0 {
+		n = m.Written
+	}
+	load, err := m.Load(n)
+	if err != nil {
+		return nil, err
+	}
+	d := diagnose(m, load)
+	r := &Report{
+		Totals: totals(m), Balance: d.balance(), Input: m.Basis(n),
+		Partitions: partitions(m.Profile, load), HotKeys: d.hotKeys(cmp.Or(max(options.Top, 0), 10)),
+		Salting: d.salting(),
+	}
+	if r.PartingCounts, err = d.partingCounts(); err != nil {
+		return nil, err
+	}
+	r.Summary = d.summary()
+	r.Findings = append(d.findings(r), m.Findings...)
+	return r, nil
+}
+
+// Measure sums up a load of the model's, without looking for remedies.
+func Measure(m *placement.Model, load placement.Load) Balance { return diagnose(m, load).balance() }
+
+func totals(m *placement.Model) Totals {
+	p := m.Profile
+	t := Totals{Records: p.Records, NullKeys: p.Nulls.Records, DistinctKeys: p.DistinctKeys, Bytes: size(p, p.Bytes)}
+	if hottest := hottestHashed(m); hottest != nil && m.Predicts {
+		t.ParallelismCeiling = new(float64(p.Records) / float64(hottest.Records))
+	}
+	return t
+}
+
+// hottestHashed returns the heaviest key that the client keeps on one partition, or nil.
+func hottestHashed(m *placement.Model) *profile.Key {
+	for i := range m.Profile.Heaviest {
+		if key := &m.Profile.Heaviest[i]; m.Client.Hashes(key.Data) {
+			return key
+		}
+	}
+	return nil
+}
+
+func size(p *profile.Profile, bytes int64) *int64 {
+	if !p.Sized {
+		return nil
+	}
+	return &bytes
+}
+
+func partitions(p *profile.Profile, load placement.Load) []Partition {
+	total := float64(max(load.KeyedTotal().Records, 1))
+	rows := make([]Partition, load.Partitions())
+	for i, t := range load.Keyed {
+		rows[i] = Partition{Partition: i, Records: t.Records, Keys: t.Keys, Bytes: size(p, t.Bytes), Share: float64(t.Records) / total}
+		if load.Keyless != nil {
+			rows[i].NullKeys = load.Keyless[i].Records
+		}
+	}
+	return rows
+}
+
+// The codes of skew's findings. The first six are also verdicts.
+const (
+	CodeBalanced  finding.Code = "balanced"
+	CodeHotKey    finding.Code = "hot-key"
+	CodeFewKeys   finding.Code = "few-keys"
+	CodeCollision finding.Code = "collision"
+	CodeUneven    finding.Code = "uneven"
+	CodeKeyless   finding.Code = "keyless"
+	CodeByteSkew  finding.Code = "byte-skew"
+	CodeNullPile  finding.Code = "null-key-pileup"
+)
+
+// Codes returns every code that this package adds to those of the placement model.
+func Codes() []finding.Code {
+	return []finding.Code{CodeHotKey, CodeFewKeys, CodeCollision, CodeUneven, CodeByteSkew, CodeNullPile, CodeKeyless, CodeBalanced}
+}
