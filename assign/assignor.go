@@ -33,13 +33,13 @@ func Assignors() []Assignor {
 // The empty name is Range.
 func ParseAssignor(name string) (Assignor, error) {
 	word := strings.ToLower(strings.TrimSpace(name))
+	if word == "" {
+		return Range, nil
+	}
 	word = strings.TrimPrefix(word, "org.apache.kafka.clients.consumer.")
 	word = strings.Replace(word, "org.apache.kafka.coordinator.group.assignor.", "server", 1)
 	letters := strings.NewReplacer("-", "", "_", "", " ", "")
-	switch word = letters.Replace(strings.TrimSuffix(word, "assignor")); word {
-	case "":
-		return Range, nil
-	case "uniform":
+	if word = letters.Replace(strings.TrimSuffix(word, "assignor")); word == "uniform" {
 		return ServerUniform, nil
 	}
 	for _, a := range Assignors() {

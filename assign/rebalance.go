@@ -58,8 +58,8 @@ func (r *Rebalance) name() {
 // what goes to another member.
 func (r *Rebalance) Revoked() Assignment {
 	revoked := slices.Clone(r.before)
-	for p, m := range r.after {
-		if r.Protocol != Eager && revoked[p] == m {
+	for p := range revoked {
+		if !r.stops(p) {
 			revoked[p] = nobody
 		}
 	}
@@ -94,10 +94,24 @@ func (r *Rebalance) tally(before claims) {
 		} else if r.before[p] != to {
 			r.Unowned++
 		}
-		if r.Protocol == Eager || r.before[p] != to || slices.ContainsFunc(r.rounds, func(held owners) bool { return held[p] != to }) {
+		if r.stops(p) {
 			r.Stopped++
 		}
 	}
+	r.count()
+}
+
+// stops reports whether a partition goes unread at some point.
+func (r *Rebalance) stops(p int) bool {
+	return r.Protocol == Eager || slices.ContainsFunc(r.rounds, func(held owners) bool { return held[p] != r.before[p] })
+}
+
+func (r *Rebalance) most() int { return r.Counts[len(r.Counts)-1] }
+
+// fewestAtWork returns the lowest count among the members that are not idle, or 0 if all are.
+func (r *Rebalance) fewestAtWork() int { return r.Counts[min(r.Idle, len(r.Counts)-1)] }
+
+func (r *Rebalance) count() {
 	r.Counts = r.layout.counts(r.after)
 	slices.Sort(r.Counts)
 	r.Idle, _ = slices.BinarySearch(r.Counts, 1)

@@ -92,7 +92,7 @@ func (s *sweeper) move(t *topic, p int, to int32) {
 		}
 		circling := detour && s.detours > len(s.owner)
 		if !circling {
-			p = back[len(back)-1]
+			p = slices.Min(back)
 		}
 		s.exact = s.exact && len(back) == 1 && !circling // of several, Kafka takes the first in a hash set
 	}

@@ -18,6 +18,8 @@ func (g Group) Validate() error {
 	return m.err()
 }
 
+const mostMistakes = 50
+
 // mistakes collects errors, and past a screenful only counts them.
 type mistakes struct {
 	errs []error
@@ -25,7 +27,7 @@ type mistakes struct {
 }
 
 func (m *mistakes) add(format string, args ...any) {
-	if len(m.errs) == 50 {
+	if len(m.errs) == mostMistakes {
 		m.more++
 		return
 	}

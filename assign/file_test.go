@@ -1,0 +1,94 @@
+package assign_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/internal/jsonl"
+)
+
+func TestARecordedRowIsAGroupFile(t *testing.T) {
+	for _, line := range jsonl.Rows[json.RawMessage](t, "testdata/java-assignors.jsonl") {
+		var want recorded
+		if err := json.Unmarshal(line, &want); err != nil {
+			t.Fatal(err)
+		}
+		got, err := assign.ParseFile(want.Name, string(line))
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, want.Name, got, assign.File{Group: want.Group, Assignor: want.Assignor})
+	}
+}
+
+func TestAMemberWithoutTopicsReadsAll(t *testing.T) {
+	got, err := assign.ParseFile("f", "\ufeff"+`{"members": [{"ID": "a"}, {"id": "b", "topics": []}], "Topics": {"y": 1, "x": 2}}`+"\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "members", got.Group.Members, []assign.Member{{ID: "a", Topics: []string{"x", "y"}}, {ID: "b", Topics: []string{}}})
+}
+
+const mistaken = `{
+  "topics": {"orders": 3, "audit": "six",
+             "orders": 4},
+  "members": [
+    {"id": "a", "topics": ["order"]},
+    {"id": 7, "owns": {}},
+    {"id": "a", "owned": {"orders": [4]}},
+    "d"
+  ],
+  "assignor": "stiky",
+  "load": {"orders": [1]}
+}`
+
+func TestEveryMistakeInAFileComesWithItsLine(t *testing.T) {
+	_, err := assign.ParseFile("g.json", mistaken)
+	if err == nil {
+		t.Fatal("accepted")
+	}
+	equal(t, "mistakes", strings.Split(err.Error(), "\n"), []string{
+		`g.json:2: the partition count of "audit" must be written like 12`,
+		`g.json:3: "orders" appears twice`,
+		`g.json:5: member "a" subscribes to "order", which is not among the topics`,
+		`g.json:6: "id" must be written like "consumer-1"`,
+		`g.json:6: unknown field "owns"; a member has id, instance_id, topics, owned and generation`,
+		`g.json:7: two members have the id "a"`,
+		`g.json:7: member "a" owns partition 4 of "orders", whose partitions are 0 to 3`,
+		`g.json:8: a member must be written like {"id": "a"}`,
+		`g.json:10: no assignor is called "stiky"; choose from range, roundrobin, sticky, cooperative-sticky, server-range, server-uniform`,
+		`g.json:11: the load of "orders" needs a number for each of its 4 partitions, and has 1`,
+	})
+}
+
+func TestOtherFilesAreRefusedWithTheCause(t *testing.T) {
+	for text, cause := range map[string]string{
+		" \n":                           "f is empty",
+		"topics:\n  orders: 3":          "f:1: not JSON",
+		"{\n\"topics\": {\"a\": 1,}\n}": "f:2: not JSON",
+		`{"topics": {"a": 1}`:           "f:1: not JSON: unexpected end",
+		"{}\n{}":                        "f:2: more follows",
+		"[]":                            "a group file must be written like",
+		"{}":                            "no members",
+		`{"topics": {"a": 1}, "members": [{"id": "m", "owned": {"a": [null]}}]}`:         `"owned" must be written like`,
+		`{"topics": {"a": 1}, "members": [{"id": "m"}], "Members": [{"id": "n"}]}`:       "appears twice",
+		`{"topics": {"a": 1}, "members": [` + strings.Repeat("{},", 60) + `{"id":"x"}]}`: "and 10 more mistakes",
+	} {
+		_, err := assign.ParseFile("f", text)
+		refused(t, err, cause)
+	}
+}
+
+func FuzzAnAcceptedFileCanBeAnalyzed(f *testing.F) {
+	f.Add(mistaken)
+	f.Add(`{"topics":{"a":3,"b":2},"members":[{"id":"x","topics":["a"],"owned":{"a":[0,1],"b":[1]},"generation":2},{"id":"y","instance_id":"i","owned":{"a":[1]}}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := assign.ParseFile("f", text)
+		if err != nil {
+			return
+		}
+		analyze(t, file.Group, assign.Options{Assignor: file.Assignor, Compare: true})
+	})
+}

@@ -1,0 +1,157 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/placement"
+)
+
+// An AssignRequest asks which consumer reads which partition.
+type AssignRequest struct {
+	Partitions string `json:"partitions"`
+	Topics     string `json:"topics"` // "orders=12,payments=6", "orders,payments" or "8"
+	Consumers  string `json:"consumers"`
+	Assignor   string `json:"assignor"`
+
+	GroupFile     string `json:"group-file"` // its text
+	GroupFileName string `json:"group-file-name"`
+
+	Join    string `json:"join"`
+	Leave   string `json:"leave"` // a count, or ids with commas between
+	Compare bool   `json:"compare"`
+	ClientFields
+
+	// Live, if set, supplies the group in place of the fields that describe one.
+	// It is called only once the request has been checked.
+	Live func() (LiveGroup, error) `json:"-"`
+}
+
+// A LiveGroup is a running consumer group. Its owners are shown as they are, unless the request names an
+// assignor, a join or a leave.
+type LiveGroup struct {
+	Group    assign.Group    // with each member's Owned
+	Assignor assign.Assignor // the one in use; empty if it is not one of ours
+	// Load is each partition's measured traffic by topic. If nil, the Input's keys decide, if there are any.
+	Load map[string][]float64
+	// Records is the number of records that Load was measured on, or 0 to take it as exact.
+	Records int64
+	// Notes and Findings are added to the report's.
+	Notes    []string
+	Findings finding.List
+}
+
+// An AssignReport is the answer to an AssignRequest.
+type AssignReport struct {
+	*assign.Report
+	Input *placement.Basis `json:"input"`
+}
+
+// AssignCodes returns every code that an AssignReport's findings can have, besides those of its reader.
+func AssignCodes() []finding.Code { return slices.Concat(assign.Codes(), InputCodes()) }
+
+// Assign shares a group's partitions among its consumers. With keys, it also shares their load.
+func Assign(ctx context.Context, req AssignRequest, in Input) (*AssignReport, error) {
+	var f form
+	named := optional(&f, "assignor", req.Assignor, assign.ParseAssignor)
+	joining := optional(&f, "join", req.Join, parseInt)
+	client := req.client(&f, "")
+	flags := req.groupFlags(&f, in != nil)
+	if err := f.err(); err != nil {
+		return nil, err
+	}
+
+	source, err := req.group(flags, joining, in, client)
+	if err != nil {
+		return nil, err
+	}
+	options := assign.Options{
+		Assignor: cmp.Or(named, source.Assignor), Load: source.Load, Records: source.Records,
+		Join: joiners(&f, source.Group, joining, flags.consumers), Leave: leavers(&f, source.Group, req.Leave, joining),
+		Compare: req.Compare, Observed: req.Live != nil && named == "",
+	}
+	if in != nil && source.Load != nil && req.Live == nil {
+		f.fail("group-file", "gives a load, and so do the keys; leave one out")
+	}
+	if err := f.err(); err != nil {
+		return nil, err
+	}
+
+	report := &AssignReport{}
+	if in != nil && source.Load == nil {
+		if report.Input, err = weighByKeys(&source, &options, in, client); err != nil {
+			return nil, err
+		}
+	}
+	if report.Report, err = assign.Analyze(ctx, source.Group, options); err != nil {
+		return nil, err
+	}
+	report.Findings, report.Notes = append(report.Findings, source.Findings...), slices.Concat(source.Notes, report.Notes)
+	return report, nil
+}
+
+// group returns the group from whichever source the request names.
+func (req AssignRequest) group(flags groupFlags, joining int, in Input, client *partition.Client) (LiveGroup, error) {
+	switch {
+	case req.Live != nil:
+		return req.Live()
+	case req.hasFile():
+		file, err := assign.ParseFile(cmp.Or(req.GroupFileName, "the group file"), req.GroupFile)
+		return LiveGroup{Group: file.Group, Assignor: file.Assignor, Load: file.Load}, err
+	}
+	if flags.topics == nil {
+		m, err := in.trafficModel(client, 0)
+		if err != nil {
+			return LiveGroup{}, err
+		}
+		count, err := topicCount("partitions", 0, m)
+		if err != nil {
+			return LiveGroup{}, err
+		}
+		flags.topics = map[string]int{defaultTopic: count}
+	}
+	// Those who join later are named with the rest, so that all names have one width and sort by number.
+	group := assign.NewGroup(flags.topics, flags.consumers+min(joining, assign.MaxMembers))
+	group.Members = group.Members[:flags.consumers]
+	return LiveGroup{Group: group}, nil
+}
+
+func (req AssignRequest) hasFile() bool {
+	return req.GroupFileName != "" || strings.TrimSpace(req.GroupFile) != ""
+}
+
+// weighByKeys sets the load from the keys, which stand for every topic alike.
+func weighByKeys(source *LiveGroup, options *assign.Options, in Input, client *partition.Client) (*placement.Basis, error) {
+	topics := source.Group.Topics
+	counts := slices.Compact(slices.Sorted(maps.Values(topics)))
+	if len(counts) == 0 {
+		return nil, errors.New("the group has no topics")
+	}
+	m, err := in.trafficModel(client, counts[len(counts)-1])
+	if err != nil {
+		return nil, err
+	}
+	loads, err := m.Loads(counts)
+	if err != nil {
+		return nil, err
+	}
+	options.Load, options.Records = map[string][]float64{}, m.Profile.Records
+	for name, count := range topics {
+		options.Load[name] = loads[slices.Index(counts, count)].Shares()
+	}
+	if len(topics) > 1 {
+		source.Notes = append(source.Notes, fmt.Sprintf(
+			`Each of the %d topics is taken to carry these keys at the same rate; a group file's "load" can say otherwise.`, len(topics)))
+	}
+	source.Findings = slices.Concat(source.Findings, m.Findings)
+	basis := m.Basis(counts...)
+	return &basis, nil
+}
