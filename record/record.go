@@ -28,6 +28,8 @@ type Info struct {
 	Partitions int `json:"partitions,omitempty"`
 	// Coverage says which part of a larger whole was read. It is empty unless the source took a sample.
 	Coverage string `json:"coverage,omitempty"`
+	// Topic is set when the records came from a live topic.
+	Topic *Topic `json:"topic,omitempty"`
 
 	// BlankLines counts lines skipped as blank. BlankUndecided is set when nobody said
 	// whether such lines stand for keyless records.

@@ -1,0 +1,75 @@
+package clustertest
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/IBM/sarama"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/sasl/plain"
+)
+
+// ProduceSarama writes records with sarama and its own partitioner, and fills in each record's partition.
+// The codec is none, gzip, snappy, lz4 or zstd.
+func (c *Cluster) ProduceSarama(topic string, records []*kgo.Record, codec string) {
+	c.t.Helper()
+	config := sarama.NewConfig()
+	config.Version = sarama.V3_6_0_0
+	config.Producer.Return.Successes = true
+	Check(c.t, config.Producer.Compression.UnmarshalText([]byte(codec)))
+	producer, err := sarama.NewSyncProducer(c.ListenAddrs(), config)
+	Check(c.t, err)
+	messages := make([]*sarama.ProducerMessage, len(records))
+	for i, r := range records {
+		messages[i] = &sarama.ProducerMessage{Topic: topic, Value: sarama.ByteEncoder(r.Value), Timestamp: r.Timestamp}
+		if r.Key != nil {
+			messages[i].Key = sarama.ByteEncoder(r.Key)
+		}
+	}
+	Check(c.t, producer.SendMessages(messages))
+	Check(c.t, producer.Close())
+	for i, r := range records {
+		r.Partition = messages[i].Partition
+	}
+}
+
+// Commit stores a group's offsets, one for each partition of the topic. Call it before any member joins.
+func (c *Cluster) Commit(group, topic string, offsets ...int64) {
+	c.t.Helper()
+	var commits kadm.Offsets
+	for p, offset := range offsets {
+		commits.AddOffset(topic, int32(p), offset, -1)
+	}
+	client := c.Client()
+	defer client.Close()
+	Check(c.t, kadm.NewClient(client).CommitAllOffsets(context.Background(), group, commits))
+}
+
+// Join adds members, with client ids app-0, app-1..., to a group that uses the range assignor, and waits until
+// each has its share of the partitions. The members neither poll nor commit unless the test makes them.
+func (c *Cluster) Join(group string, serverSide bool, members int, topics ...string) []*kgo.Client {
+	c.t.Helper()
+	clients := make([]*kgo.Client, members)
+	for i := range clients {
+		options := []kgo.Opt{
+			kgo.ClientID(fmt.Sprint("app-", i)), kgo.ConsumerGroup(group), kgo.ConsumeTopics(topics...), kgo.DisableAutoCommit(),
+			kgo.Balancers(kgo.RangeBalancer()), kgo.HeartbeatInterval(100 * time.Millisecond), kgo.FetchMaxWait(100 * time.Millisecond),
+		}
+		if serverSide {
+			options = append(options, kgo.ServerSideBalancer())
+		}
+		clients[i] = c.Client(options...)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	_, err := c.WaitGroupStable(ctx, group, members)
+	Check(c.t, err)
+	return clients
+}
+
+// LogIn makes the helpers' clients use SASL PLAIN.
+func (c *Cluster) LogIn(user, password string) {
+	c.login = []kgo.Opt{kgo.SASL(plain.Auth{User: user, Pass: password}.AsMechanism())}
+}

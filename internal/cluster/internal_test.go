@@ -1,0 +1,110 @@
+package cluster
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/keyspread/keyspread/record"
+)
+
+func TestStripesAreOrderedAndProportional(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	upToAnyMagnitude := func(bits int) int64 { return random.Int64N(1 << random.IntN(bits)) }
+	for range 2000 {
+		var w window
+		for range 1 + random.IntN(20) {
+			start := upToAnyMagnitude(50)
+			w.spans = append(w.spans, span{start, start + upToAnyMagnitude(50)})
+		}
+		budget := 1 + upToAnyMagnitude(40)
+		var total int64
+		for p, stripes := range w.sample(budget) {
+			at, size := w.spans[p].start, int64(0)
+			for _, stripe := range stripes {
+				if stripe.start < at || stripe.size() <= 0 || stripe.end > w.spans[p].end {
+					t.Fatalf("%v has stripes %v", w.spans[p], stripes)
+				}
+				at, size = stripe.end, size+stripe.size()
+			}
+			if fair := float64(w.spans[p].size()) * min(float64(budget)/float64(w.size()), 1); math.Abs(float64(size)-fair) > 1.01 {
+				t.Fatalf("%d offsets where %v are fair", size, fair)
+			}
+			total += size
+		}
+		if total != min(budget, w.size()) {
+			t.Fatalf("%d offsets of %d for a budget of %d", total, w.size(), budget)
+		}
+	}
+}
+
+func TestCommitRateDoesNotDependOnWhenTheWatchBegan(t *testing.T) {
+	const rate, commitEvery = 1000, 5 * time.Second
+	for phase := time.Duration(0); phase < commitEvery; phase += 70 * time.Millisecond {
+		var meter commitMeter
+		for at := phase; at <= phase+DefaultWatch; at += DefaultWatch / commitPolls {
+			meter.observe(reading{int64(at.Truncate(commitEvery).Seconds() * rate), time.Unix(1, 0).Add(at)})
+		}
+		if math.Abs(meter.rate()-rate) > 0.03*rate {
+			t.Errorf("%v after a commit: %v", phase, meter.rate())
+		}
+	}
+}
+
+func TestBrokerAddresses(t *testing.T) {
+	for text, want := range map[string]string{
+		"a":                      "a:9092",
+		" a:1, b:2 ,":            "a:1,b:2",
+		"[::1]":                  "[::1]:9092",
+		"ssl://a:1,SSL://b:2":    "a:1,b:2 with TLS",
+		"":                       "no broker is named",
+		"a:port":                 "not of the form",
+		":9092":                  "not of the form",
+		"https://a:1":            "other than the security.protocol",
+		"SSL://a,PLAINTEXT://b":  "other than the security.protocol",
+		"ann:hunter2@kafka:9092": "cannot hold a login",
+	} {
+		config, err := Load(text, "", nil)
+		got := strings.Join(config.brokers, ",")
+		if err != nil {
+			got = err.Error()
+		} else if config.tls != nil {
+			got += " with TLS"
+		}
+		if !strings.Contains(got, want) || strings.Contains(got, "hunter2") {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzSettings(f *testing.F) {
+	f.Add("security.protocol=SASL_PLAINTEXT\nsasl.mechanism=PLAIN\nsasl.jaas.config=a.PlainLoginModule required /* c */ username='a\\\\101' password=b;")
+	f.Add("bootstrap.servers=SSL://a:1\nssl.ca.pem=-----BEGIN CERTIFICATE----- AAAA -----END CERTIFICATE-----")
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := parseSettings([]byte(text))
+		if err != nil || strings.Contains(strings.Join(s.withPrefix(""), ""), "location") {
+			return // it would open whatever file the fuzzer named
+		}
+		s["bootstrap.servers"] += ",a"
+		if config, err := s.config(); err == nil && config.sasl != nil && config.password == "" {
+			t.Errorf("a login without a password from %q", text)
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	batch := kmsg.RecordBatch{Length: 57, Magic: 2, NumRecords: 1, Records: (&kmsg.Record{Length: 7, Key: []byte("k")}).AppendTo(nil)}
+	f.Add(batch.AppendTo(nil))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		c := &cursor{stripes: []span{{0, 100}}, tally: &tally{}}
+		d := newDecoder(0, func(int, *record.Batch) error { return nil }, 0, time.Now())
+		d.options.DisableCRCValidation = true
+		if d.decode(answer{c, &kmsg.FetchResponseTopicPartition{RecordBatches: data}}) == nil && !c.done() && c.stripes[0].start <= 0 {
+			t.Error("no error and no progress")
+		}
+	})
+}

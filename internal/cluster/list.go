@@ -1,0 +1,57 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+)
+
+// A TopicSummary names a topic.
+type TopicSummary struct {
+	Name       string `json:"name"`
+	Partitions int    `json:"partitions"`
+}
+
+// Topics lists, by name, the topics that the user may describe, without Kafka's internal ones.
+func (c *Client) Topics(ctx context.Context) ([]TopicSummary, error) {
+	topics := []TopicSummary{}
+	err := c.retry(ctx, func(ctx context.Context) error {
+		listed, err := c.admin.ListTopics(ctx)
+		for _, topic := range listed.Sorted() {
+			topics = append(topics, TopicSummary{topic.Topic, len(topic.Partitions)})
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("listing topics: %w", err)
+	}
+	return topics, nil
+}
+
+// A GroupSummary names a consumer group.
+type GroupSummary struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+}
+
+// Groups lists, by name, the consumer groups that the user may describe.
+func (c *Client) Groups(ctx context.Context) ([]GroupSummary, error) {
+	var groups []GroupSummary
+	err := c.retry(ctx, func(ctx context.Context) error {
+		listed, err := c.admin.ListGroups(ctx)
+		groups = []GroupSummary{}
+		for _, group := range listed.Sorted() {
+			if consumes(group.ProtocolType) {
+				groups = append(groups, GroupSummary{group.Group, group.State})
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("listing groups: %w", err)
+	}
+	return groups, nil
+}
+
+// consumes tells a consumer group from one of Connect workers or share consumers.
+// A group that only stores offsets has no protocol type.
+func consumes(protocolType string) bool { return protocolType == "consumer" || protocolType == "" }

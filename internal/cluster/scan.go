@@ -1,0 +1,162 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"golang.org/x/sync/errgroup"
+)
+
+// These bound the memory of a scan: a lane holds one response at a time.
+const (
+	mostLanes          = 8
+	responseBytes      = 4 << 20
+	mostPartitionBytes = 1 << 20
+	fetchWaitMillis    = 100
+)
+
+// A cursor is what remains to be read of one partition.
+type cursor struct {
+	partition, leader int32
+	stripes           []span // the first one's start is the next offset to fetch
+	*tally
+}
+
+func (c *cursor) done() bool { return len(c.stripes) == 0 }
+
+// advance moves on to an offset, and returns how many wanted offsets that passed.
+func (c *cursor) advance(offset int64) (passed int64) {
+	for !c.done() && offset > c.stripes[0].start {
+		stripe := &c.stripes[0]
+		passed += min(offset, stripe.end) - stripe.start
+		if stripe.start = offset; stripe.size() <= 0 {
+			c.stripes = c.stripes[1:]
+		}
+	}
+	return passed
+}
+
+// fetchBytes asks for about what is left of the stripe, so that a sample does not pay for the records between stripes.
+func (c *cursor) fetchBytes() int32 {
+	const slack = 32 << 10
+	perOffset := cmp.Or(c.bytesPerOffset(), 256)
+	return int32(min(min(c.stripes[0].size(), mostPartitionBytes)*perOffset+max(c.largestBatch, slack), mostPartitionBytes))
+}
+
+// A scanner fetches stripes with plain Fetch requests. franz-go's consumer cannot stop at an offset, or tell
+// a partition that has ended in a gap from one whose broker has gone.
+type scanner struct {
+	client   *Client
+	topic    snapshot
+	decoders chan *decoder // one for each worker
+}
+
+// scan emits the records in each partition's stripes, but for those stamped before from.
+func (c *Client) scan(ctx context.Context, topic snapshot, from int64, stripes [][]span, workers int, emit emitFunc) ([]tally, error) {
+	s := scanner{c, topic, make(chan *decoder, workers)}
+	for worker := range workers {
+		s.decoders <- newDecoder(worker, emit, from, topic.now)
+	}
+	tallies := make([]tally, len(stripes))
+	var cursors []*cursor
+	for p := range stripes {
+		if len(stripes[p]) > 0 {
+			cursors = append(cursors, &cursor{int32(p), topic.leaders[p], stripes[p], &tallies[p]})
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(mostLanes)
+	for _, lane := range lanes(cursors, workers) {
+		group.Go(func() error { return s.drain(ctx, lane) })
+	}
+	return tallies, group.Wait()
+}
+
+// lanes divides the cursors into sets that are read side by side: at least one for each broker and each worker.
+func lanes(cursors []*cursor, workers int) [][]*cursor {
+	if workers == 1 {
+		return [][]*cursor{cursors}
+	}
+	byLeader := map[int32][]*cursor{}
+	for _, c := range cursors {
+		byLeader[c.leader] = append(byLeader[c.leader], c)
+	}
+	var all [][]*cursor
+	for _, leader := range slices.Sorted(maps.Keys(byLeader)) {
+		led, perLeader := byLeader[leader], (min(workers, mostLanes)-1)/len(byLeader)+1
+		all = slices.AppendSeq(all, slices.Chunk(led, (len(led)-1)/perLeader+1))
+	}
+	return all
+}
+
+// drain reads a lane to its end, and fails once the timeout passes without progress.
+func (s scanner) drain(ctx context.Context, lane []*cursor) error {
+	for len(lane) > 0 {
+		var answers []answer
+		failed := false
+		err := s.client.retry(ctx, func(ctx context.Context) (err error) {
+			if failed {
+				if err := s.findLeaders(ctx, lane); err != nil {
+					return err
+				}
+			}
+			answers, err = s.fetch(ctx, lane)
+			failed = true
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("the read stopped at offset %d of partition %d: %w", lane[0].stripes[0].start, lane[0].partition, err)
+		}
+		for _, a := range answers {
+			if err := s.apply(ctx, a); err != nil {
+				return err
+			}
+		}
+		lane = slices.DeleteFunc(lane, (*cursor).done)
+	}
+	return nil
+}
+
+func (s scanner) findLeaders(ctx context.Context, lane []*cursor) error {
+	now, err := s.client.layout(ctx, s.topic.name)
+	if err != nil {
+		return err
+	}
+	if now.id != s.topic.id || len(now.leaders) < len(s.topic.leaders) {
+		return finalf("the topic was deleted and created again")
+	}
+	for _, c := range lane {
+		c.leader = now.leaders[c.partition]
+	}
+	return nil
+}
+
+func (s scanner) apply(ctx context.Context, a answer) error {
+	switch {
+	case a.reply.ErrorCode == kerr.OffsetOutOfRange.Code:
+		return s.skipDeleted(ctx, a.cursor)
+	case !a.hasRecords():
+		a.removed += a.advance(a.stripes[0].end)
+		return nil
+	}
+	d := <-s.decoders
+	defer func() { s.decoders <- d }()
+	return d.decode(a)
+}
+
+// skipDeleted moves a cursor past what retention has deleted since the snapshot.
+func (s scanner) skipDeleted(ctx context.Context, c *cursor) error {
+	starts, err := s.client.offsets(ctx, s.topic.layout, s.client.admin.ListStartOffsets)
+	if err != nil {
+		return err
+	}
+	if starts[c.partition] <= c.stripes[0].start {
+		return fmt.Errorf("partition %d was truncated below offset %d during the read", c.partition, c.stripes[0].start)
+	}
+	c.deleted += c.advance(starts[c.partition])
+	return nil
+}

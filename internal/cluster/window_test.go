@@ -1,0 +1,96 @@
+package cluster_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/keyspread/keyspread/internal/cluster"
+	"github.com/keyspread/keyspread/internal/cluster/clustertest"
+)
+
+// skewed writes topic t, whose partition 0 takes 80% of the records and whose other two take 10% each.
+func skewed(t *testing.T, n int, step time.Duration) (*clustertest.Cluster, []*kgo.Record) {
+	t.Parallel()
+	kafka := clustertest.Start(t, kfake.SeedTopics(3, "t"))
+	records := clustertest.Records(n, n, step)
+	for i, r := range records {
+		r.Partition = int32(max(i%10-7, 0))
+	}
+	kafka.Produce("t", records, clustertest.Explicit(), kgo.ProducerBatchMaxBytes(4000))
+	return kafka, records
+}
+
+func TestSampleKeepsTheSkewAndSpansTheWindow(t *testing.T) {
+	kafka, records := skewed(t, 20_000, 100*time.Millisecond)
+	got := read(t, kafka, "t", cluster.ReadOptions{MaxRecords: 2000})
+	if got.byPartition[0] != 1600 || got.byPartition[1] != 200 || got.byPartition[2] != 200 || len(got.rows) != 2000 {
+		t.Errorf("sampled %v", got.byPartition)
+	}
+	var quarters [3][4]float64
+	for r := range got.rows {
+		quarters[r.Partition][(r.Milli-records[0].Timestamp.UnixMilli())/500_000]++
+	}
+	for p, counts := range quarters {
+		for _, count := range counts {
+			wantNear(t, "a quarter of the window", count, float64(got.byPartition[int32(p)])/4, 0.02)
+		}
+	}
+	wantNear(t, "rate", got.rate(), 10, 1e-9)
+	wantNear(t, "the hot partition's rate", got.Topic.PartitionRates[0], 8, 1e-9)
+	if !strings.HasPrefix(got.Coverage, "10% of each partition's records from 2") {
+		t.Errorf("coverage is %q", got.Coverage)
+	}
+}
+
+func TestSampleOfALongHistoryTakesTheLastDays(t *testing.T) {
+	kafka, records := skewed(t, 10*1440, time.Minute)
+	for budget, days := range map[int64]float64{1000: 1, 2000: 2, 3000: 4} {
+		got := read(t, kafka, "t", cluster.ReadOptions{MaxRecords: budget})
+		wantNear(t, "days", float64(got.Topic.To-got.Topic.From)/86_400_000, days, 0.01)
+		wantNear(t, "records", float64(got.total), float64(budget), 0)
+	}
+	read(t, kafka, "t", cluster.ReadOptions{All: true}).wantExactly(t, records)
+}
+
+func TestSinceCutsEveryPartitionAtOneTime(t *testing.T) {
+	kafka, records := skewed(t, 1000, time.Second)
+	got := read(t, kafka, "t", cluster.ReadOptions{Since: records[700].Timestamp})
+	got.wantExactly(t, records[700:])
+	if !strings.HasPrefix(got.Coverage, "all of each partition's records from") {
+		t.Errorf("coverage is %q", got.Coverage)
+	}
+	read(t, kafka, "t", cluster.ReadOptions{Since: time.Now().Add(time.Hour)}).wantExactly(t, nil)
+}
+
+// The broker starts a window at the first record stamped inside it, however many older ones follow.
+func TestOneEarlyRecordDoesNotWidenItsPartitionsWindow(t *testing.T) {
+	t.Parallel()
+	kafka := clustertest.Start(t, kfake.SeedTopics(1, "t"))
+	records := clustertest.Records(100, 100, time.Second)
+	records[5].Timestamp = records[95].Timestamp
+	kafka.Produce("t", records)
+	read(t, kafka, "t", cluster.ReadOptions{Since: records[90].Timestamp}).wantExactly(t, slices.Concat(records[5:6], records[90:]))
+}
+
+func TestRetentionBySizeDoesNotHideTheSkew(t *testing.T) {
+	kafka, records := skewed(t, 10_000, time.Second)
+	check(t, kafka.DeleteRecords("t", 0, 7000)) // which leaves 1,000 records on each partition
+	read(t, kafka, "t", cluster.ReadOptions{}).wantExactly(t, records[8750:])
+
+	if all := read(t, kafka, "t", cluster.ReadOptions{All: true}); all.total != 3000 || !all.Findings.Has(cluster.UnevenRetention) {
+		t.Errorf("read %d records, with %v", all.total, all.Findings)
+	}
+}
+
+func TestQuietPartitionDoesNotShortenTheWindow(t *testing.T) {
+	kafka, _ := skewed(t, 10_000, time.Second)
+	check(t, kafka.DeleteRecords("t", 1, 998))
+	if got := read(t, kafka, "t", cluster.ReadOptions{}); got.total != 9002 {
+		t.Errorf("read %d records", got.total)
+	}
+}

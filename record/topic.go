@@ -1,0 +1,22 @@
+package record
+
+// Topic holds what a cluster told of a topic, and what was measured while reading it.
+type Topic struct {
+	Name              string `json:"name"`
+	ReplicationFactor int    `json:"replication_factor"`
+	Compacted         bool   `json:"compacted"`
+	// RetentionSeconds is nil where records never expire, or the setting could not be read.
+	RetentionSeconds *float64 `json:"retention_seconds"`
+
+	// From and To are the Unix milliseconds of the first and last record in the window read, or 0 where unknown.
+	From int64 `json:"from_ms"`
+	To   int64 `json:"to_ms"`
+	// SampledShare is the part of the window that was read, the same on every partition.
+	SampledShare float64 `json:"sampled_share"`
+
+	// Rate is the mean number of records written per second over the window, those that compaction has since
+	// removed included. It is nil where the timestamps span too little time to tell.
+	Rate *float64 `json:"rate"`
+	// PartitionRates shares Rate out by partition.
+	PartitionRates []float64 `json:"-"`
+}
