@@ -1,14 +1,20 @@
-// Package dump reads Kafka keys from files and pipes. [New] makes a [record.Source] of some [File] values.
+// Package dump reads Kafka keys from files and pipes: plain lines, tables, JSON, and the output of kcat, rpk,
+// AKHQ and the console consumer, compressed or not. [New] makes a [record.Source] of some [File] values.
+//
+// A key is bytes, and is never trimmed or normalised. Where input could be read in two ways,
+// reading stops with an error that names the option to settle it.
 package dump
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
+	"sync"
 
-	"github.com/keyspread/keyspread/finding"
-	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/record"
 )
 
@@ -26,50 +32,133 @@ func Stream(name string, r io.Reader) File {
 	return File{name, func() (io.Reader, error) { return struct{ io.Reader }{r}, nil }}
 }
 
-// Codes returns the codes of the findings that reading can add to a report.
-func Codes() []finding.Code { return nil }
-
-// New returns the records of the files, one after another.
-func New(options Options, files ...File) record.Source { return &source{options, files} }
-
-type source struct {
-	options Options
-	files   []File
+// New returns the records of the files, one file after another.
+func New(options Options, files ...File) record.Source {
+	return &source{options, files, blockSize}
 }
 
-func (s *source) Read(_ context.Context, _ int, emit func(int, *record.Batch) error) (record.Info, error) {
-	info := record.Info{Format: "lines", KeyType: s.options.KeyType, BlankUndecided: s.options.Blank == ""}
-	for _, file := range s.files {
-		info.Source = file.Name
-		r, err := file.Open()
+type source struct {
+	options   Options
+	files     []File
+	blockSize int
+}
+
+// Read leaves the work to another goroutine, since a read from a silent pipe cannot be interrupted.
+// That goroutine may outlive the call, but the gate keeps it from emitting afterwards.
+func (s *source) Read(ctx context.Context, workers int, emit func(int, *record.Batch) error) (record.Info, error) {
+	if err := s.options.Check(); err != nil {
+		return record.Info{}, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var gate sync.RWMutex
+	run := &run{source: s, workers: max(workers, 1), stop: stop, emit: func(worker int, batch *record.Batch) error {
+		gate.RLock()
+		defer gate.RUnlock()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return emit(worker, batch)
+	}}
+	done := make(chan record.Info, 1)
+	go func() {
+		if info, err := run.readAll(ctx); err != nil {
+			stop(err)
+		} else {
+			done <- info
+		}
+	}()
+	select {
+	case info := <-done:
+		return info, nil
+	case <-ctx.Done():
+		gate.Lock()
+		defer gate.Unlock()
+		return record.Info{}, context.Cause(ctx)
+	}
+}
+
+// A run is one call of Read.
+type run struct {
+	*source
+	workers int
+	emit    func(int, *record.Batch) error
+	stop    context.CancelCauseFunc
+}
+
+// readAll looks at the start of every file before it reads any, so that a mistake in the last
+// shows at once, and so that a column is used only if all have it.
+func (r *run) readAll(ctx context.Context) (record.Info, error) {
+	info := record.Info{Source: describe(r.files), KeyType: r.options.KeyType}
+	contents, layouts := make([]*content, len(r.files)), make([]*layout, len(r.files))
+	defer func() {
+		for _, c := range contents {
+			c.close()
+		}
+	}()
+	for i, file := range r.files {
+		var err error
+		if contents[i], err = open(file, &r.options); err != nil {
+			return info, err
+		}
+		if layouts[i], err = detect(file.Name, contents[i].head, contents[i].whole, &r.options); err != nil {
+			return info, err
+		}
+		if i > 0 && contents[i].reopenable { // there may be more files than descriptors
+			contents[i].close()
+			contents[i] = nil
+		}
+	}
+	info.Findings = reconcile(r.files, layouts)
+
+	var total tally
+	workers := make([]worker, r.workers)
+	for i, file := range r.files {
+		var err error
+		if contents[i] == nil {
+			if contents[i], err = open(file, &r.options); err != nil {
+				return info, err
+			}
+		}
+		seen, err := r.readFile(ctx, file.Name, contents[i], layouts[i], workers)
 		if err != nil {
 			return info, err
 		}
-		lines := bufio.NewScanner(r)
-		lines.Buffer(nil, keys.MaxSize)
-		var batch record.Batch
-		for n := 1; lines.Scan(); n++ {
-			if len(lines.Bytes()) == 0 {
-				info.BlankLines++
-				continue
-			}
-			key, err := s.options.KeyType.Append(nil, lines.Bytes())
-			if err != nil {
-				return info, fmt.Errorf("%s:%d: %w", file.Name, n, err)
-			}
-			if batch.AppendKey(key, record.Exact); len(batch.Data) > 1<<18 {
-				if err := emit(0, &batch); err != nil {
-					return info, err
-				}
-				batch.Reset()
-			}
-		}
-		if err := lines.Err(); err != nil {
-			return info, err
-		}
-		if err := emit(0, &batch); err != nil {
-			return info, err
+		contents[i].close()
+		contents[i] = nil
+		total.add(&seen)
+		info.BlankUndecided = info.BlankUndecided || layouts[i].blanksMayBeKeyless && r.options.Blank == "" && seen[blankLines] > 0
+	}
+	info.Format, info.BlankLines = formatsOf(layouts), total[blankLines]
+	info.Findings = append(total.findings(), info.Findings...)
+	return info, nil
+}
+
+func describe(files []File) string {
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name)
+	}
+	if len(names) > 3 {
+		return fmt.Sprintf("%s and %s", names[0], units.Plural(len(names)-1, "other file"))
+	}
+	return units.List(names, "and")
+}
+
+func formatsOf(layouts []*layout) string {
+	var names []string
+	for _, l := range layouts {
+		if !l.empty && !slices.Contains(names, string(l.format)) {
+			names = append(names, string(l.format))
 		}
 	}
-	return info, nil
+	return cmp.Or(strings.Join(names, "+"), string(Lines))
+}
+
+// fileError gives an error its place. A line of 0 is left out.
+func fileError(name string, line int64, err error) error {
+	if line == 0 {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return fmt.Errorf("%s:%d: %w", name, line, err)
 }

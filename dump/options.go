@@ -46,6 +46,8 @@ const (
 	HeaderNo  Header = "no"
 )
 
+const mostKeyParts = 32
+
 // None, given as a column, turns off one that would be found by its name.
 const None = "none"
 
@@ -98,6 +100,8 @@ func (o *Options) Check() error {
 	switch {
 	case slices.Contains(o.Key, ""):
 		return optionErrorf("key", "the name of a column cannot be empty")
+	case len(o.Key) > mostKeyParts:
+		return optionErrorf("key", "a key can have at most %d parts", mostKeyParts)
 	case o.KeyJoin != nil && len(o.Key) < 2:
 		return optionErrorf("key-join", "joins the parts of a composite key; give --key once for each part")
 	case strings.ContainsAny(o.Separator, "\"\r\n"):

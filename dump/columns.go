@@ -1,0 +1,107 @@
+package dump
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/keys"
+)
+
+// The columns of numbers that a row may have beside its key.
+const (
+	countColumn = iota
+	sizeColumn
+	partitionColumn
+	timeColumn
+	numberKinds
+)
+
+var numberOptions = [numberKinds]string{"count", "bytes", "partition-field", "partition-field"}
+
+// usualNames are those by which each kind of column is found, folded, the likeliest first.
+var usualNames = [numberKinds][]string{
+	{"count", "count(*)", "count(1)", "count()", "countstar()", "records", "recordcount", "numrecords", "cnt", "n"},
+	{"bytes", "totalbytes"},
+	{"partition"},
+	{"timestamp", "ts"},
+}
+
+// numberColumns returns the name of each kind of column, or "", and switches the rules to match.
+// A column that the user did not name is taken only where it cannot well mean something else.
+func (d *detector) numberColumns(columns []string) (names [numberKinds]string) {
+	has := func(name string) bool { return len(matchName(columns, name)) > 0 }
+	// Partitions and times belong to the record's own key, and say nothing of where another would go.
+	ownKey := len(d.keyColumns) == 1 && fold(d.keyColumns[0]) == "key"
+	grouped := !slices.ContainsFunc(columns, func(column string) bool {
+		return fold(column) != "" && len(matchName(slices.Concat(d.keyColumns, slices.Concat(usualNames[:timeColumn]...)), column)) == 0
+	})
+	allowed := [numberKinds]bool{grouped || ownKey && !has("offset") && !has("value") && !has("payload"), grouped || ownKey, ownKey, true}
+
+	var taken []string
+	for kind, given := range [numberKinds]string{d.Count, d.Bytes, d.Partition} {
+		usual := slices.IndexFunc(usualNames[kind], func(name string) bool { return has(name) && len(matchName(d.keyColumns, name)) == 0 })
+		switch {
+		case named(given):
+			names[kind] = given
+		case given == None || usual < 0:
+		case allowed[kind]:
+			names[kind] = columns[matchName(columns, usualNames[kind][usual])[0]]
+			if kind < partitionColumn {
+				taken = append(taken, keys.Quote(names[kind])+" as --"+numberOptions[kind])
+			}
+		case kind == countColumn:
+			d.note("Each row counted as one record; if column %s holds counts, pass it as --count.", keys.Quote(usualNames[kind][usual]))
+		}
+	}
+	if names[partitionColumn] == "" {
+		names[timeColumn] = ""
+	}
+	if len(taken) > 0 {
+		d.note("Took column %s; the value none turns that off.", units.List(taken, "and"))
+	}
+	if len(d.keyColumns) > 1 && d.KeyJoin == nil {
+		d.note(`Joined the parts of each key with ":"; if the producer joins them otherwise, pass --key-join.`)
+	}
+	d.counts, d.sizes = names[countColumn] != "", names[sizeColumn] != ""
+	d.partitions, d.times = names[partitionColumn] != "", names[timeColumn] != ""
+	return names
+}
+
+// matchName returns where name is among names: as spelled if it is, and else whatever its case and spacing.
+func matchName(names []string, name string) (matches []int) {
+	for _, spell := range []func(string) string{func(s string) string { return s }, fold} {
+		want := spell(name)
+		for i, candidate := range names {
+			if spell(candidate) == want {
+				matches = append(matches, i)
+			}
+		}
+		if matches != nil {
+			break
+		}
+	}
+	return matches
+}
+
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '_' || r == '-' || r == '\ufeff' || r == '"' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+func listNames(names []string) string {
+	const most = 12
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, keys.Quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, "and "+units.Count(len(names)-most)+" more")
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,195 @@
+package dump
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/record"
+)
+
+// A layout is how one file is to be read.
+type layout struct {
+	rules
+	format Format
+	parser parser
+	start  int // of the first record, in the head
+
+	columns, keyColumns []string
+	empty               bool // whether the file has no records, and so no say in which columns there are
+	blanksMayBeKeyless  bool
+	notes               finding.List
+}
+
+// A detector works out a layout from the options and the head of a file.
+type detector struct {
+	*Options
+	*layout
+	name string
+	head []byte
+}
+
+// detect returns as much of the layout as it found even with an error.
+func detect(name string, head []byte, whole bool, options *Options) (*layout, error) {
+	l := &layout{rules: rules{keyType: options.KeyType, serialize: !options.KeyType.Verbatim(), join: ":", keyless: options.Blank == BlankKeyless}}
+	if options.KeyJoin != nil {
+		l.join = *options.KeyJoin
+	}
+	if whole && !bytes.HasSuffix(head, []byte("\n")) {
+		head = append(slices.Clip(head), '\n')
+	}
+	d := &detector{options, l, name, head}
+	return l, d.choose(whole)
+}
+
+func (d *detector) choose(whole bool) error {
+	lines := d.lines()
+	if d.Format == Lines || len(lines) == 0 && (whole || d.Format == "" || d.Format == Console) {
+		d.empty = whole && len(lines) == 0
+		d.plainLines(lines)
+		return nil
+	}
+	if len(lines) > 0 && bytes.Count(lines[0], []byte("\r")) > 1 && len(lines) == 1 && !startsWithObject(d.head) && bytes.IndexByte(d.head, 0) < 0 {
+		return d.errorAt(0, errors.New(`lines here end with CR alone; convert them, as with tr '\r' '\n'`))
+	}
+	switch format := cmp.Or(d.Format, formatByExtension(d.name)); {
+	case format == CSV:
+		return d.table()
+	case format == Console || format == "" && startsWithLabel(lines[0]):
+		return d.console()
+	case format != "" || startsWithObject(d.head) && !most(lines, hasInnerTab):
+		return d.json()
+	case d.namesColumns() || d.Separator != "" || d.Header != "" || d.findHeader(false) != nil:
+		return d.table()
+	}
+	d.plainLines(lines)
+	return d.doubtLines(lines)
+}
+
+func formatByExtension(name string) Format {
+	name = strings.ToLower(name)
+	for _, packed := range []string{".gz", ".gzip", ".zst", ".zstd"} {
+		name = strings.TrimSuffix(name, packed)
+	}
+	switch filepath.Ext(name) {
+	case ".csv", ".tsv":
+		return CSV
+	case ".json", ".jsonl", ".ndjson":
+		return JSON
+	}
+	return ""
+}
+
+func (d *detector) plainLines(lines [][]byte) {
+	d.format, d.blanksMayBeKeyless = Lines, true
+	d.parser = &lineParser{rules: &d.rules, refuseNUL: d.Format == "", short: len(bytes.Join(lines, nil)) < shortLine*len(lines)}
+}
+
+// doubtLines stops where taking each line for a key could well be wrong.
+func (d *detector) doubtLines(lines [][]byte) error {
+	const orLines = ", or pass --format lines if each whole line is a key"
+	table := d.shapes()[0]
+	switch start, inArray := firstJSON(d.head); {
+	case bytes.IndexByte(d.head, 0) >= 0:
+		return nil // the parser reports the line
+	case most(lines, hasInnerTab):
+		if rows := table.regular(); rows != nil {
+			d.columns = rows[0].cells
+		}
+		return d.unsettled("format", "the lines hold tabs; pass --format console if they are keys and values from the console consumer, name a table's column with --key"+orLines)
+	case table.matches > 1 && 10*table.matches >= 8*len(table.rows) && table.rows[0].separator != '|' && !inArray:
+		d.columns = table.regular()[0].cells
+		return d.unsettled("key", "this looks like a table of %d columns, and none is called key; give --key one of %s or a number"+orLines, table.width, listNames(d.columns))
+	case inArray && (hasPrefix(d.head[start:], `"`) || skipValue(d.head, bytes.IndexByte(d.head, '['), 0) != malformed && !most(lines, isTagged)):
+		return d.unsettled("format", "this looks like a JSON array; pass --format json if its elements are the keys"+orLines)
+	case most(lines, startsWithObject) || slices.ContainsFunc(lines, func(line []byte) bool { return string(line) == "{" }) && slices.ContainsFunc(lines, func(line []byte) bool { return string(line) == "}" }):
+		return d.unsettled("format", "this looks like JSON with other text ahead of it; remove that text"+orLines)
+	case most(lines, isUniqCount):
+		return d.unsettled("format", "these lines look like the output of uniq -c; give the keys uncounted or as rows of key,count"+orLines)
+	}
+	return nil
+}
+
+func hasInnerTab(line []byte) bool {
+	return bytes.IndexByte(bytes.TrimLeft(line, "\t"), '\t') >= 0
+}
+
+// isTagged recognises a key such as [7]order, which starts as an array does.
+func isTagged(line []byte) bool {
+	end := skipValue(line, 0, 0)
+	return line[0] == '[' && end > 0 && end < len(line)
+}
+
+func isUniqCount(line []byte) bool {
+	count, _, found := bytes.Cut(bytes.TrimLeft(line, " "), []byte(" "))
+	return found && line[0] == ' ' && isNumber(string(count))
+}
+
+// most reports whether the test holds for four items in five, which leaves room for a title or a stray line.
+func most[T any](items []T, test func(T) bool) bool {
+	passed := 0
+	for _, item := range items {
+		if test(item) {
+			passed++
+		}
+	}
+	return passed > 0 && 5*passed >= 4*len(items)
+}
+
+// lines returns the first lines of the head that are not blank.
+func (d *detector) lines() (lines [][]byte) {
+	for from := 0; from >= 0 && len(lines) < 1000; {
+		end, next := lineEnd(d.head, from)
+		if end > from && (next >= 0 || lines == nil) {
+			lines = append(lines, d.head[from:end])
+		}
+		from = next
+	}
+	return lines
+}
+
+// holdsRecord reports whether a head is long enough to judge a file by.
+func holdsRecord(head []byte) bool {
+	if startsWithObject(head) {
+		start, _ := firstJSON(head)
+		return skipValue(head, start, 0) != unfinished
+	}
+	start, inArray := firstJSON(head)
+	return inArray && start < len(head) || bytes.IndexByte(head[start:], '\n') >= 0 || len(head) > 2*keys.MaxSize
+}
+
+// sample parses the head, up to the first error.
+func (d *detector) sample() (*record.Batch, error) {
+	var c chunk
+	c.load(slices.Clip(d.head))
+	stop, err := c.parse(d.parser, d.start, false)
+	if err != nil {
+		err = d.errorAt(stop, err)
+	}
+	return &c.Batch, err
+}
+
+func (d *detector) keyNames() []string {
+	if len(d.Key) == 0 {
+		return []string{"key"}
+	}
+	return d.Key
+}
+
+func (d *detector) note(format string, args ...any) {
+	d.notes.Add(ReadAs, finding.Info, format, args...)
+}
+
+func (d *detector) errorAt(offset int, err error) error {
+	return fileError(d.name, lineAt(d.head, offset), err)
+}
+
+// unsettled returns the error for input that cannot be read without an option.
+func (d *detector) unsettled(option, format string, args ...any) error {
+	return fileError(d.name, 0, optionErrorf(option, format, args...))
+}

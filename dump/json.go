@@ -1,0 +1,298 @@
+package dump
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/record"
+)
+
+var errNotObject = errors.New("this is not a JSON object, as the records before it are")
+
+// A jsonParser reads values that follow one another, or that fill an array.
+type jsonParser struct {
+	*rules
+	inArray bool
+	scalars bool   // whether each record is itself a key
+	notices bool   // whether kcat's lines that start with % may be among the records
+	marker  []byte // what a record probably starts with
+	lead    int    // bytes of the marker ahead of the record
+
+	members []string // the top-level members in use; slots count from 1, and slot 0 stays absent
+	key     []path
+	numbers [numberKinds]path
+	ownKey  path // the Kafka record's key and value, if they give its size
+	payload path
+	schema  path // holds an id if the tool decoded the key
+	raw     bool // whether a key that is a string holds the very bytes
+	absent  int  // where to tally a record without the key
+	columns []string
+}
+
+// A path leads from a top-level member to a value inside it. The zero path leads nowhere.
+type path struct {
+	name  string
+	slot  int
+	steps []string
+}
+
+func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, error) {
+	if c.gaps.owner != p {
+		c.gaps, c.values = gapCache{owner: p, byText: map[string]*gap{}}, make([]value, len(p.members)+1)
+	}
+	for {
+		if from = skipSpace(data, from); from == len(data) {
+			return from, nil
+		}
+		next, isRecord, err := p.scan(c, data, from)
+		if next >= 0 && p.inArray {
+			next = skipComma(c, data, next, last)
+		}
+		switch {
+		case err != nil:
+			return from, err
+		case next == unfinished && last:
+			return from, errCutShort
+		case next == unfinished:
+			return from, nil
+		case next < 0:
+			return from, scanError(next)
+		case isRecord:
+			if err := p.addRow(c); err != nil {
+				return from, err
+			}
+		}
+		from = next
+	}
+}
+
+// scan passes what starts at i. If that is a record, its values are left in c.values.
+func (p *jsonParser) scan(c *chunk, data []byte, i int) (next int, isRecord bool, err error) {
+	switch first := data[i]; {
+	case first == '{' && !p.scalars:
+		return c.scanRecord(data, i), true, nil
+	case first == ']' && p.inArray:
+		return i, false, nil
+	case first == '%' && p.notices:
+		_, next = lineEnd(data, i)
+		return next, false, nil
+	case p.scalars:
+		c.values[1] = valueAt(data, i)
+		return c.values[1].end, true, nil
+	}
+	if next = skipValue(data, i, 0); next >= 0 {
+		err = errNotObject
+	}
+	return next, false, err
+}
+
+func valueAt(data []byte, i int) value {
+	v := value{start: i}
+	if data[i] == '"' {
+		v.end, v.saved = skipString(data, i)
+	} else {
+		v.end = skipValue(data, i, 0)
+	}
+	return v
+}
+
+// skipComma passes what follows an element: a comma, or the array's end and then the file's end or another array.
+// Counting this as part of the record leaves the parser with no state between records.
+func skipComma(c *chunk, data []byte, i int, last bool) int {
+	switch i = skipSpace(data, i); {
+	case i == len(data):
+		return unfinished
+	case data[i] == ',':
+		return i + 1
+	case data[i] != ']':
+		return malformed
+	}
+	switch i = skipSpace(data, i+1); {
+	case i == len(data) && last:
+		c.seen[arrayEnds]++
+		return i
+	case i == len(data):
+		return unfinished
+	case data[i] != '[':
+		return malformed
+	}
+	return i + 1
+}
+
+func (p *jsonParser) addRow(c *chunk) error {
+	key, err := p.findKey(c)
+	if err == nil {
+		err = p.addKey(c, key)
+	}
+	if p.counts && err == nil {
+		err = c.addCount(c.number(&p.numbers[countColumn]))
+	}
+	if p.sizes && p.payload.slot > 0 {
+		c.Bytes = append(c.Bytes, int64(c.size(c.values[p.ownKey.slot])+c.size(c.values[p.payload.slot])))
+	} else if p.sizes && err == nil {
+		err = c.addSize(c.number(&p.numbers[sizeColumn]))
+	}
+	if p.partitions && err == nil {
+		err = c.addPartition(c.number(&p.numbers[partitionColumn]))
+	}
+	if p.times {
+		c.addTime(c.number(&p.numbers[timeColumn]))
+	}
+	return err
+}
+
+func (p *jsonParser) findKey(c *chunk) (key record.Span, err error) {
+	var v value
+	c.parts = c.parts[:0]
+	for i := range p.key {
+		if v, err = c.follow(&p.key[i]); err != nil {
+			return key, err
+		}
+		if v.end > 0 {
+			c.seen[keyPartsFound] |= 1 << i
+		}
+		if key, err = c.valueKey(v); err != nil {
+			return key, err
+		}
+		c.parts = append(c.parts, key)
+	}
+	switch schema := c.values[p.schema.slot]; {
+	case len(p.key) > 1:
+		return p.joinParts(c), nil
+	case v.end == 0:
+		c.seen[p.absent]++
+	case key.Kind == record.Null:
+	case schema.end > 0 && c.Data[schema.start] != 'n':
+		return p.reencode(c, key), nil
+	case p.raw && c.Data[v.start] != '"':
+		key.Kind = record.Lost
+	}
+	return key, nil
+}
+
+// reencode restores a key that the tool decoded through a schema, if the key type has that schema's id.
+func (p *jsonParser) reencode(c *chunk, key record.Span) record.Span {
+	start := len(c.Data)
+	id, _ := parseWhole(c.number(&p.schema))
+	framed, err := p.keyType.Append(c.Data, c.text(key))
+	if err != nil || !bytes.HasPrefix(framed[start:], binary.BigEndian.AppendUint32([]byte{0}, uint32(id))) {
+		key.Kind = record.Lost
+		return key
+	}
+	c.Data = framed
+	key = c.since(start)
+	key.Kind = serialized
+	return key
+}
+
+// follow returns the value at the end of a path. It looks inside a string that holds JSON, as a payload does.
+func (c *chunk) follow(p *path) (value, error) {
+	v := c.values[p.slot]
+	for _, step := range p.steps {
+		if v.end > 0 && c.Data[v.start] == '"' {
+			text, err := c.valueKey(v)
+			if err != nil {
+				return v, err
+			}
+			v = value{start: skipSpace(c.Data[:text.End], int(text.Start)), end: int(text.End)}
+			if v.start < v.end && c.Data[v.start]|0x20 != '{' {
+				return v, fmt.Errorf("the path %s leads into %s, which is not JSON", keys.Quote(p.name), keys.Quote(string(c.text(text))))
+			}
+		}
+		if v.start >= v.end || c.Data[v.start]|0x20 != '{' {
+			return value{}, nil
+		}
+		data, found, index := c.Data[:v.end], -1, 0
+		end := walk(data, v.start, 0, func(name []byte, start, _ int) {
+			if isNamed(name, index, step) {
+				found = start
+			}
+			index++
+		})
+		if end < 0 {
+			return v, fmt.Errorf("inside the string on the path %s: %w", keys.Quote(p.name), scanError(end))
+		}
+		if found < 0 {
+			return value{}, nil
+		}
+		v = valueAt(data, found)
+	}
+	return v, nil
+}
+
+func isNamed(quoted []byte, index int, step string) bool {
+	if quoted == nil {
+		return strconv.Itoa(index) == step
+	}
+	return string(quoted[1:len(quoted)-1]) == step || len(quoted)-2 > len(step) && bytes.IndexByte(quoted, '\\') >= 0 && memberName(quoted) == step
+}
+
+// valueKey returns a string's text, or any other value's bytes as they stand.
+func (c *chunk) valueKey(v value) (record.Span, error) {
+	switch {
+	case v.end == 0 || c.Data[v.start] == 'n':
+		return nullKey, nil
+	case c.Data[v.start] != '"':
+		return span(v.start, v.end), nil
+	case v.saved == 0:
+		return span(v.start+1, v.end-1), nil
+	}
+	start, ok := len(c.Data), false
+	if c.Data, ok = appendUnescaped(c.Data, c.Data[v.start+1:v.end-1]); !ok {
+		return nullKey, errMalformed
+	}
+	return c.since(start), nil
+}
+
+// number returns the text of a number, which may be in quotes, or nothing if there is none.
+func (c *chunk) number(p *path) []byte {
+	v := c.values[p.slot]
+	if p.steps != nil {
+		var err error
+		if v, err = c.follow(p); err != nil {
+			return nil
+		}
+	}
+	switch text := c.Data[v.start:v.end]; {
+	case len(text) == 0 || text[0] == 'n':
+		return nil
+	case text[0] == '"':
+		return text[1 : len(text)-1]
+	default:
+		return text
+	}
+}
+
+func (c *chunk) size(v value) int {
+	switch {
+	case v.end == 0 || c.Data[v.start] == 'n':
+		return 0
+	case c.Data[v.start] == '"':
+		return v.end - v.start - len(`""`) - v.saved
+	}
+	return v.end - v.start
+}
+
+func (p *jsonParser) guess(block []byte) int {
+	if at := bytes.Index(block, p.marker); at >= 0 && p.marker != nil {
+		return at + p.lead
+	}
+	return -1
+}
+
+func (p *jsonParser) finish(seen *tally) error {
+	if p.inArray && seen[arrayEnds] == 0 {
+		return errCutShort
+	}
+	for i, part := range p.key {
+		// rpk shows no key member at all for a topic without keys.
+		if seen[keyPartsFound]>>i&1 == 0 && p.absent != omittedKeys && p.columns != nil {
+			return optionErrorf("key", "no record has %s; give --key one of %s", keys.Quote(part.name), listNames(p.columns))
+		}
+	}
+	return nil
+}

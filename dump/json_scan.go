@@ -1,0 +1,242 @@
+package dump
+
+import (
+	"errors"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// This scanner stands in for encoding/json, which is ten times slower and would turn the bytes of
+// a binary key into U+FFFD. It checks structure; the text of a string is checked only if it is a key.
+//
+// Each function takes the offset of a token and returns the offset after it, or one of these.
+const (
+	unfinished = -1 - iota
+	malformed
+	tooDeep
+)
+
+const maxDepth = 1000
+
+var (
+	errMalformed = errors.New("this record is not valid JSON")
+	errTooDeep   = errors.New("this record is nested past the limit of 1,000 levels")
+	errCutShort  = errors.New("the input ends in the middle of its JSON; it may be truncated")
+)
+
+func scanError(code int) error {
+	if code == tooDeep {
+		return errTooDeep
+	}
+	return errMalformed
+}
+
+func skipSpace(data []byte, i int) int {
+	for i < len(data) && data[i] <= ' ' && (data[i] == ' ' || data[i] == '\n' || data[i] == '\r' || data[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+// skipValue passes a value that lies inside depth containers.
+func skipValue(data []byte, i, depth int) int {
+	if i >= len(data) {
+		return unfinished
+	}
+	switch c := data[i]; {
+	case c == '"':
+		end, _ := skipString(data, i)
+		return end
+	case c == '{' || c == '[':
+		return walk(data, i, depth, nil)
+	case c == '-' || c-'0' <= 9:
+		return skipNumber(data, i)
+	}
+	for _, word := range [...]string{"null", "true", "false"} {
+		if rest := data[i:]; hasPrefix(rest, word) {
+			return i + len(word)
+		} else if len(rest) < len(word) && string(rest) == word[:len(rest)] {
+			return unfinished
+		}
+	}
+	return malformed
+}
+
+func skipNumber(data []byte, i int) int {
+	for ; i < len(data); i++ {
+		if c := data[i]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+			return i
+		}
+	}
+	return unfinished
+}
+
+// walk passes an object or an array. It shows visit, if there is one, each member's name in its quotes
+// (nil for an element) and where its value lies.
+func walk(data []byte, i, depth int, visit func(name []byte, start, end int)) int {
+	if depth >= maxDepth {
+		return tooDeep
+	}
+	closer := data[i] + 2 // in ASCII, for both kinds
+	for first := true; ; first = false {
+		name, start, closed := skipGap(data, i, closer, first)
+		if start < 0 || closed {
+			return start
+		}
+		if i = skipValue(data, start, depth+1); i < 0 {
+			return i
+		}
+		if visit != nil {
+			visit(name, start, i)
+		}
+	}
+}
+
+// skipGap passes what lies ahead of a value: the opening bracket if it is the first or else a comma,
+// then the name of a member. If the container closes instead, it passes that.
+func skipGap(data []byte, i int, closer byte, first bool) (name []byte, next int, closed bool) {
+	if first {
+		i++
+	}
+	switch i = skipSpace(data, i); {
+	case i == len(data):
+		return nil, unfinished, false
+	case data[i] == closer:
+		return nil, i + 1, true
+	case first:
+	case data[i] == ',':
+		i = skipSpace(data, i+1)
+	default:
+		return nil, malformed, false
+	}
+	if closer == ']' {
+		return nil, i, false
+	}
+	if i < len(data) && data[i] != '"' {
+		return nil, malformed, false
+	}
+	end, _ := skipString(data, i)
+	if end < 0 {
+		return nil, end, false
+	}
+	switch colon := skipSpace(data, end); {
+	case colon == len(data):
+		return nil, unfinished, false
+	case data[colon] != ':':
+		return nil, malformed, false
+	default:
+		return data[i:end], skipSpace(data, colon+1), false
+	}
+}
+
+// skipString also returns how many bytes shorter its escapes make the text.
+// It stays with whole words while the only escape is \", as in JSON within JSON.
+func skipString(data []byte, i int) (next, saved int) {
+	for i++; ; {
+		var escapesNext uint64 // 0x80 if the word before ended in a backslash
+		for ; i+8 <= len(data); i += 8 {
+			word := load(data, i)
+			quotes, slashes := equalBytes(word, '"'), equalBytes(word, '\\')
+			escaped := slashes<<8 | escapesNext
+			if odd := quotes ^ escaped; odd != 0 {
+				// The first odd byte is the closing quote, or follows a backslash and is no quote.
+				at := firstByte(odd)
+				saved += countBytes(escaped & (odd - 1) &^ odd)
+				if i += at; data[i] == '"' {
+					return i + 1, saved
+				}
+				escapesNext = 0x80
+				break
+			}
+			saved += countBytes(escaped)
+			escapesNext = slashes >> 56
+		}
+		if escapesNext != 0 {
+			i--
+		}
+		for i < len(data) && data[i] != '"' && data[i] != '\\' {
+			i++
+		}
+		if i >= len(data) {
+			return unfinished, 0
+		}
+		if data[i] == '"' {
+			return i + 1, saved
+		}
+		r, length := unescape(data[i:])
+		i, saved = i+length, saved+length-1
+		if r >= utf8.RuneSelf && r != utf8.RuneError { // which stands for one lost byte
+			saved -= utf8.RuneLen(r) - 1
+		}
+	}
+}
+
+// unescape reads the escape that text starts with. The rune is -1 if there is no such escape.
+func unescape(text []byte) (r rune, length int) {
+	if len(text) < 2 {
+		return -1, 2
+	}
+	switch c := text[1]; c {
+	case '"', '\\', '/':
+		return rune(c), 2
+	case 'n':
+		return '\n', 2
+	case 't':
+		return '\t', 2
+	case 'r':
+		return '\r', 2
+	case 'b':
+		return '\b', 2
+	case 'f':
+		return '\f', 2
+	}
+	switch r = codeUnit(text); {
+	case r < 0:
+		return -1, 2
+	case !utf16.IsSurrogate(r):
+		return r, 6
+	}
+	if r = utf16.DecodeRune(r, codeUnit(text[6:])); r == utf8.RuneError {
+		return r, 6
+	}
+	return r, 12
+}
+
+// codeUnit reads \uXXXX, or returns -1.
+func codeUnit(text []byte) (r rune) {
+	if len(text) < 6 || !hasPrefix(text, `\u`) {
+		return -1
+	}
+	for _, c := range text[2:6] {
+		switch {
+		case c-'0' <= 9:
+			r = r<<4 | rune(c-'0')
+		case c|0x20-'a' < 6:
+			r = r<<4 | rune(c|0x20-'a'+10)
+		default:
+			return -1
+		}
+	}
+	return r
+}
+
+// appendUnescaped adds the text of a string, given without its quotes. Bytes that are not UTF-8 stay as they are.
+func appendUnescaped(dst, text []byte) (_ []byte, ok bool) {
+	for {
+		slash := indexEither(text, 0, '\\', '\\')
+		if dst = append(dst, text[:slash]...); slash == len(text) {
+			return dst, true
+		}
+		r, length := unescape(text[slash:])
+		if r < 0 {
+			return dst, false
+		}
+		dst, text = utf8.AppendRune(dst, r), text[slash+length:]
+	}
+}
+
+// memberName returns a name that walk gave, as text.
+func memberName(quoted []byte) string {
+	name, _ := appendUnescaped(nil, quoted[1:len(quoted)-1])
+	return string(name)
+}

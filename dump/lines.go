@@ -1,0 +1,125 @@
+package dump
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"math/bits"
+	"slices"
+
+	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/record"
+)
+
+var errBinary = errors.New("a NUL byte shows binary keys, which a line break would cut apart; " + keepBytesHint +
+	", or pass --format lines to take each line as it is, or --encoding utf-16le if this is such text")
+
+// A lineParser takes each line for a key.
+type lineParser struct {
+	*rules
+	lineStarts
+	refuseNUL bool
+	short     bool // whether lines are so short that a search for each costs more than a scan of all bytes
+}
+
+// shortLine is the mean length, in bytes, below which lineParser scans.
+const shortLine = 24
+
+func (p *lineParser) parse(c *chunk, data []byte, from int, last bool) (int, error) {
+	if p.refuseNUL {
+		if nul := bytes.IndexByte(data[from:], 0); nul >= 0 {
+			stop, err := p.parse(c, data[:from+nul], from, last)
+			return stop, cmp.Or(err, errBinary)
+		}
+	}
+	for {
+		switch {
+		case p.serialize:
+		case p.short:
+			c.Keys, from = scanLines(c.Keys, data, from)
+		default:
+			c.Keys, from = searchLines(c.Keys, data, from)
+		}
+		end, next := lineEnd(data, from)
+		switch {
+		case next < 0 && len(data)-from > keys.MaxSize+len("\r"):
+			return from, keys.ErrTooLong
+		case next < 0:
+			return from, nil
+		case end == from:
+			p.addBlank(c)
+		default:
+			if err := p.addKey(c, span(from, end)); err != nil {
+				return from, err
+			}
+		}
+		from = next
+	}
+}
+
+// searchLines adds lines until one is blank, too long or unfinished, and returns where that one starts.
+func searchLines(spans []record.Span, data []byte, from int) ([]record.Span, int) {
+	for {
+		n := bytes.IndexByte(data[from:], '\n')
+		if n <= 0 || n > keys.MaxSize {
+			return spans, from
+		}
+		end := from + n
+		if data[end-1] == '\r' {
+			if end--; end == from {
+				return spans, from
+			}
+		}
+		spans = append(spans, span(from, end))
+		from += n + 1
+	}
+}
+
+// scanLines is searchLines for short lines. It finds the line breaks of 64 bytes at a time, and leaves the last few.
+func scanLines(spans []record.Span, data []byte, from int) ([]record.Span, int) {
+	for base := from; base+64 <= len(data) && base-from < keys.MaxSize-64; base += 64 {
+		spans = slices.Grow(spans, 64)
+		free, n := (*[64]record.Span)(spans[len(spans):len(spans)+64]), 0
+		for breaks := lineBreaks((*[64]byte)(data[base:])); breaks != 0; breaks &= breaks - 1 {
+			at := base + bits.TrailingZeros64(breaks)
+			end := at
+			if end > from && data[end-1] == '\r' {
+				end--
+			}
+			if end == from {
+				return spans[:len(spans)+n], from
+			}
+			free[n&63] = span(from, end)
+			n, from = n+1, at+1
+		}
+		spans = spans[:len(spans)+n]
+	}
+	return spans, from
+}
+
+func lineBreaks(b *[64]byte) uint64 {
+	at := func(i int) uint64 { return packBytes(equalBytes(load(b[:], i), '\n')) << i }
+	return at(0) | at(8) | at(16) | at(24) | at(32) | at(40) | at(48) | at(56)
+}
+
+// lineEnd returns where the line at from ends, without its LF or CR LF, and where the next starts, or -1.
+func lineEnd(data []byte, from int) (end, next int) {
+	n := bytes.IndexByte(data[from:], '\n')
+	if n < 0 {
+		return len(data), -1
+	}
+	if end = from + n; n > 0 && data[end-1] == '\r' {
+		end--
+	}
+	return end, from + n + 1
+}
+
+// lineStarts is the part of a parser that goes with records of one line each.
+type lineStarts struct{}
+
+func (lineStarts) guess(block []byte) int {
+	_, next := lineEnd(block, 0)
+	return next
+}
+
+func (lineStarts) finish(*tally) error { return nil }

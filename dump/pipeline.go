@@ -1,0 +1,202 @@
+package dump
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+)
+
+// A file is cut into blocks of equal size, with no regard to records, and workers parse the blocks at once:
+//
+//  1. A worker guesses where the first record of its block starts, and parses from there: the body.
+//  2. It waits for the carry, the unfinished record at the end of the block before.
+//  3. It parses the carry together with the bytes ahead of its guess: the seam. If that ends on a record's
+//     end, the guess was right. If not, or if the body had an error, it parses the whole block again from the carry.
+//  4. It hands its own carry on, and only then emits.
+//
+// So a guess affects nothing but speed. Errors are raised in step 3 alone, which runs in file order.
+
+// blockSize lets a block and its rows stay in a core's cache.
+const blockSize = 256 << 10
+
+// A carry passes from each block to the next.
+type carry struct {
+	data  []byte // not yet parsed
+	tried int    // how long data was when it last proved to be less than a record
+	line  int64  // of data's first byte
+	seen  tally
+}
+
+type block struct {
+	data   []byte
+	last   bool
+	err    error // what ended the reading, after data
+	before <-chan carry
+	after  chan<- carry
+}
+
+// A cutter hands out a file's blocks in order.
+type cutter struct {
+	content *content
+	mutex   sync.Mutex
+	offset  int64
+	ended   bool
+	carry   chan carry // from the latest block
+}
+
+func (c *cutter) next(buffer []byte) (block, bool) {
+	c.mutex.Lock()
+	if c.ended {
+		c.mutex.Unlock()
+		return block{}, false
+	}
+	after := make(chan carry, 1)
+	b := block{before: c.carry, after: after}
+	c.carry = after
+	if file := c.content.random; file != nil {
+		offset := c.offset
+		b.data = buffer[:min(int64(len(buffer)), file.Size()-offset)]
+		c.offset += int64(len(b.data))
+		c.ended = c.offset == file.Size()
+		b.last = c.ended
+		c.mutex.Unlock()
+		if n, err := file.ReadAt(b.data, offset); n < len(b.data) {
+			if errors.Is(err, io.EOF) {
+				err = errShrank
+			}
+			b.data, b.last, b.err = b.data[:n], false, withoutPath(err)
+		}
+		c.content.stored.report(len(b.data))
+		return b, true
+	}
+	defer c.mutex.Unlock()
+	n, err := fill(c.content.rest, buffer)
+	b.data, b.last, c.ended = buffer[:n], errors.Is(err, io.EOF), err != nil
+	if !b.last {
+		b.err = err
+	}
+	return b, true
+}
+
+// A worker keeps its memory from block to block.
+type worker struct{ seam, body chunk }
+
+func (r *run) readFile(ctx context.Context, name string, c *content, l *layout, workers []worker) (tally, error) {
+	c.stored.progress.Store(&r.options.Progress)
+	c.stored.report(0)
+	// The head is parsed on its own, so that an error in it shows even if a pipe then falls silent.
+	first, second := make(chan carry, 1), make(chan carry, 1)
+	first <- carry{data: bytes.Clone(c.head[l.start:]), line: lineAt(c.head, l.start)}
+	if err := r.process(ctx, 0, &workers[0], name, l, block{before: first, after: second}); err != nil {
+		return tally{}, err
+	}
+	blocks := &cutter{content: c, carry: second}
+	var running sync.WaitGroup
+	for id := range workers {
+		running.Go(func() {
+			w := &workers[id]
+			for ctx.Err() == nil {
+				// The spare half takes keys that had to be rewritten.
+				w.body.Data = slices.Grow(w.body.Data[:0], 2*r.blockSize)
+				b, ok := blocks.next(w.body.Data[:r.blockSize])
+				if !ok {
+					return
+				}
+				if err := r.process(ctx, id, w, name, l, b); err != nil {
+					r.stop(err)
+				}
+			}
+		})
+	}
+	running.Wait()
+	if ctx.Err() != nil {
+		return tally{}, context.Cause(ctx)
+	}
+	seen := (<-blocks.carry).seen
+	if err := l.parser.finish(&seen); err != nil {
+		return seen, fileError(name, 0, err)
+	}
+	return seen, nil
+}
+
+func (r *run) process(ctx context.Context, id int, w *worker, name string, l *layout, b block) error {
+	start, end := w.speculate(l.parser, b)
+	bodyLines := countLines(b.data[start:end])
+	var in carry
+	select {
+	case in = <-b.before:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	out, err := w.join(l.parser, in, b, start, end, bodyLines)
+	if err != nil {
+		return fileError(name, out.line, err)
+	}
+	if b.err != nil {
+		return fileError(name, 0, b.err)
+	}
+	b.after <- out
+	for _, c := range []*chunk{&w.seam, &w.body} {
+		if len(c.Keys) > 0 {
+			if err := r.emit(id, &c.Batch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// speculate parses the body, and returns where it starts and ends. A body that failed is empty, at the block's end.
+func (w *worker) speculate(p parser, b block) (start, end int) {
+	if start = p.guess(b.data); start >= 0 && !b.last {
+		w.body.load(b.data)
+		if end, err := w.body.parse(p, start, false); err == nil {
+			return start, end
+		}
+	}
+	w.body.load(w.body.Data[:0])
+	return len(b.data), len(b.data)
+}
+
+// join parses the seam and returns the next carry. With an error, the carry's line is the error's.
+func (w *worker) join(p parser, in carry, b block, start, end int, bodyLines int64) (carry, error) {
+	out := carry{line: in.line, seen: in.seen}
+	data := in.data
+	if data = append(data, b.data[:start]...); start < len(b.data) {
+		if w.seam.load(data); in.tried == 0 && w.seam.parsesWhole(p) {
+			out.data = bytes.Clone(b.data[end:])
+			out.line += countLines(data) + bodyLines
+			out.seen.add(&w.seam.seen)
+			out.seen.add(&w.body.seen)
+			return out, nil
+		}
+		w.body.load(w.body.Data[:0])
+		data = append(data, b.data[start:]...)
+	}
+	if b.last && len(data) > 0 && data[len(data)-1] != '\n' {
+		data = append(data, '\n')
+	}
+	w.seam.load(data)
+	// Trying a long record again only when it has doubled keeps the time linear.
+	if !b.last && b.err == nil && len(data) < min(2*in.tried, maxRecord) {
+		out.data, out.tried = data, in.tried
+		return out, nil
+	}
+	stop, err := w.seam.parse(p, 0, b.last)
+	out.line += countLines(data[:stop])
+	out.seen.add(&w.seam.seen)
+	if out.data = data; stop > 0 {
+		out.data = bytes.Clone(data[stop:])
+	}
+	if len(out.data) > blockSize {
+		out.tried = len(out.data)
+	}
+	return out, err
+}
+
+func countLines(data []byte) int64 { return int64(bytes.Count(data, []byte{'\n'})) }
+
+func lineAt(data []byte, offset int) int64 { return 1 + countLines(data[:offset]) }

@@ -1,0 +1,182 @@
+package dump
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/record"
+)
+
+// rules say how a record's fields become a row of a batch, whatever the format.
+type rules struct {
+	keyType   keys.Serializer
+	serialize bool   // whether keys are text that keyType has yet to turn into bytes
+	lossy     bool   // whether U+FFFD in a key stands for bytes that the tool could not decode
+	join      string // goes between the parts of a composite key
+	keyless   bool   // whether a blank line is a record
+
+	counts, sizes, partitions, times bool // the columns to fill
+}
+
+const keepBytesHint = `dump the keys again with kcat -J, or with rpk's -f '%k{hex}\n' and read them with --key-type hex`
+
+var errLostKey = errors.New("this key has lost the bytes that were hashed, and no partition shows where it went; " + keepBytesHint)
+
+// serialized marks, on its way to addKey, a key that needs no more work.
+const serialized = record.Lost + 1
+
+// addKey adds the key whose text is at s.
+func (r *rules) addKey(c *chunk, s record.Span) error {
+	switch {
+	case s.End-s.Start > keys.MaxSize:
+		return keys.ErrTooLong
+	case s.Kind == record.Null:
+	case s.Kind == serialized:
+		s.Kind = record.Exact
+	case s.Kind == record.Lost || r.lossy && hasReplacement(c.text(s)):
+		if !r.partitions {
+			return errLostKey
+		}
+		s.Kind = record.Lost
+		c.seen[lostKeys]++
+	case r.serialize:
+		start := len(c.Data)
+		var err error
+		if c.Data, err = r.keyType.Append(c.Data, c.text(s)); err != nil {
+			return err
+		}
+		s = c.since(start)
+	}
+	c.Keys = append(c.Keys, s)
+	return nil
+}
+
+func hasReplacement(key []byte) bool {
+	return bytes.IndexByte(key, 0xef) >= 0 && bytes.Contains(key, []byte("\ufffd"))
+}
+
+// joinParts makes one key of c.parts. It is null if they all are; otherwise a null part is empty.
+func (r *rules) joinParts(c *chunk) record.Span {
+	start, null := len(c.Data), true
+	for i, part := range c.parts {
+		if i > 0 {
+			c.Data = append(c.Data, r.join...)
+		}
+		c.Data = append(c.Data, c.text(part)...)
+		null = null && part.Kind == record.Null
+	}
+	if null {
+		return nullKey
+	}
+	return c.since(start)
+}
+
+func (r *rules) addBlank(c *chunk) {
+	if r.keyless {
+		c.Keys = append(c.Keys, nullKey)
+	} else {
+		c.seen[blankLines]++
+	}
+}
+
+func (c *chunk) addCount(text []byte) error {
+	n, ok := parseWhole(text)
+	if !ok {
+		return notWhole("count", text)
+	}
+	c.Counts = append(c.Counts, n)
+	return nil
+}
+
+// addSize takes an empty field for no bytes, which is what SQL's sum gives for tombstones.
+func (c *chunk) addSize(text []byte) error {
+	n, ok := parseWhole(text)
+	if !ok && len(text) > 0 {
+		return notWhole("size", text)
+	}
+	c.Bytes = append(c.Bytes, n)
+	return nil
+}
+
+func (c *chunk) addPartition(text []byte) error {
+	n, ok := parseWhole(text)
+	switch {
+	case !ok:
+		return fmt.Errorf("%w; to do without partitions, pass --partition-field none", notWhole("partition", text))
+	case n >= partition.MaxCount:
+		return fmt.Errorf("partition %d is past the limit of %s partitions", n, units.Count(partition.MaxCount))
+	}
+	c.Partitions = append(c.Partitions, int32(n))
+	return nil
+}
+
+func notWhole(what string, text []byte) error {
+	if len(text) == 0 {
+		return fmt.Errorf("the %s is missing", what)
+	}
+	return fmt.Errorf("%s %s is not a whole number of up to 18 digits, with no sign or separators", what, keys.Quote(string(text)))
+}
+
+// parseWhole reads a whole number, allowing spaces around it and the ".0" or ".00" that data frames add.
+// Three zeros could be thousands.
+func parseWhole(text []byte) (int64, bool) {
+	if n, ok := parseDigits(text); ok {
+		return n, true
+	}
+	text = bytes.TrimSpace(text)
+	return parseDigits(bytes.TrimSuffix(bytes.TrimSuffix(text, []byte(".00")), []byte(".0")))
+}
+
+func parseDigits(text []byte) (n int64, ok bool) {
+	if len(text) == 0 || len(text) > 18 {
+		return 0, false
+	}
+	if len(text) >= 8 {
+		word := binary.LittleEndian.Uint64(text)
+		if nonDigits(word) != 0 {
+			return 0, false
+		}
+		n, text = eightDigits(word), text[8:]
+	}
+	for _, c := range text {
+		if c -= '0'; c > 9 {
+			return 0, false
+		}
+		n = 10*n + int64(c)
+	}
+	return n, true
+}
+
+// firstMillisecond parts the two units of Unix time: as seconds it is the year 5138, and as milliseconds 1973.
+const firstMillisecond = 100_000_000_000
+
+// addTime reads Unix seconds or milliseconds, or a date and time. Anything else is an unknown time.
+func (c *chunk) addTime(text []byte) {
+	millis, ok := parseDigits(text)
+	if !ok || millis < firstMillisecond || millis >= 1000*firstMillisecond {
+		millis = parseOtherTime(string(text))
+	}
+	c.Times = append(c.Times, millis)
+}
+
+func parseOtherTime(text string) int64 {
+	if len(text) > 10 && text[4] == '-' {
+		text = text[:10] + "T" + text[11:]
+		for _, zone := range []string{"", "Z"} {
+			if t, err := time.Parse(time.RFC3339, text+zone); err == nil {
+				return max(t.UnixMilli(), 0)
+			}
+		}
+	} else if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds > 0 && seconds < firstMillisecond {
+		return int64(math.Round(seconds * 1000))
+	}
+	return 0
+}

@@ -1,0 +1,73 @@
+package dump
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
+
+// These functions treat a uint64 as eight bytes, the first lowest. A mask has the top bit set in each chosen byte.
+
+const (
+	eachByte = 0x0101010101010101
+	topBits  = 0x80 * eachByte
+	lowBits  = 0x7f * eachByte
+)
+
+func load(data []byte, i int) uint64 { return binary.LittleEndian.Uint64(data[i : i+8]) }
+
+// equalBytes masks the bytes that are c.
+func equalBytes(word uint64, c byte) uint64 {
+	word ^= eachByte * uint64(c)
+	return ^(word&lowBits + lowBits | word) & topBits
+}
+
+// nonDigits masks the bytes outside '0' to '9'.
+func nonDigits(word uint64) uint64 {
+	word ^= eachByte * '0'
+	return (word&lowBits + (0x80-10)*eachByte | word) & topBits
+}
+
+// firstByte returns the index of a mask's first byte, or 8.
+func firstByte(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
+
+func countBytes(mask uint64) int { return int(mask >> 7 * eachByte >> 56) }
+
+// packBytes turns a mask into one bit for each byte.
+func packBytes(mask uint64) uint64 { return mask * 0x0002040810204081 >> 56 }
+
+// eightDigits returns the number that the digits spell, adding neighbours in three rounds.
+func eightDigits(word uint64) int64 {
+	word &= 0x0f * eachByte
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	return int64((word*10000 + word>>32) & 0xffffffff)
+}
+
+// indexEither returns the offset of the first a or b from i on, or the end of data.
+func indexEither(data []byte, i int, a, b byte) int {
+	for ; i+8 <= len(data); i += 8 {
+		word := load(data, i)
+		if found := equalBytes(word, a) | equalBytes(word, b); found != 0 {
+			return i + firstByte(found)
+		}
+	}
+	for i < len(data) && data[i] != a && data[i] != b {
+		i++
+	}
+	return i
+}
+
+// indexQuote returns the offset of the first quote from i on, or the end of data.
+// It tries the nearest bytes itself, since that is cheaper than a call.
+func indexQuote(data []byte, i int) int {
+	if i+8 <= len(data) {
+		if found := equalBytes(load(data, i), '"'); found != 0 {
+			return i + firstByte(found)
+		}
+	}
+	if n := bytes.IndexByte(data[i:], '"'); n >= 0 {
+		return i + n
+	}
+	return len(data)
+}

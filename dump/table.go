@@ -1,0 +1,257 @@
+package dump
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/record"
+)
+
+var (
+	errNotUTF8    = errors.New("this table is not valid UTF-8; name its charset, as in --encoding windows-1252")
+	errOpenQuote  = errors.New("a quoted field in this row never ends; the file may be truncated")
+	errAfterQuote = errors.New(`text follows a closing quote; a quote inside a quoted field is written ""`)
+)
+
+// noSeparator serves a table of one column, since no row holds it outside quotes.
+const noSeparator = '\n'
+
+// A tableParser reads rows as RFC 4180 has them, except that a quote inside an unquoted field is text.
+type tableParser struct {
+	*rules
+	separator byte
+	width     int
+	header    []byte // its line, which comes again where files were concatenated
+
+	key                          []int
+	count, size, partition, time int
+	front, back                  int // the columns in use lie among the first front and the last back
+}
+
+// A cell locates a field, without its quotes.
+type cell struct {
+	start, end      int
+	quoted, escaped bool
+}
+
+func (p *tableParser) parse(c *chunk, data []byte, from int, last bool) (int, error) {
+	stop, err := p.parseRows(c, data, from)
+	if rows := data[from:stop]; !utf8.Valid(rows) {
+		return from + firstInvalid(rows), errNotUTF8
+	}
+	if err == nil && last && stop < len(data) {
+		err = errOpenQuote
+	}
+	return stop, err
+}
+
+func firstInvalid(text []byte) (at int) {
+	for {
+		r, size := utf8.DecodeRune(text[at:])
+		if r == utf8.RuneError && size <= 1 {
+			return at
+		}
+		at += size
+	}
+}
+
+func (p *tableParser) parseRows(c *chunk, data []byte, from int) (int, error) {
+	for quote := -1; ; {
+		if quote < from {
+			if quote = from + bytes.IndexByte(data[from:], '"'); quote < from {
+				quote = len(data)
+			}
+		}
+		end, next := lineEnd(data, from)
+		if next < 0 {
+			return from, nil
+		}
+		if quote < end || !p.splitPlain(c, data, from, end) {
+			var err error
+			if c.cells, next, err = splitRow(c.cells[:0], data, from, p.separator); next < 0 {
+				return from, err
+			}
+		}
+		if err := p.addRow(c, data[from:next]); err != nil {
+			return from, err
+		}
+		from = next
+	}
+}
+
+// splitPlain locates only the cells in use, in a row without quotes. It reports whether the row is as wide as the table.
+func (p *tableParser) splitPlain(c *chunk, data []byte, start, end int) bool {
+	if bytes.Count(data[start:end], []byte{p.separator}) != p.width-1 || cap(c.cells) < p.width {
+		return false
+	}
+	cells := c.cells[:p.width]
+	for i := p.width - 1; i >= p.width-p.back; i-- {
+		at := start + bytes.LastIndexByte(data[start:end], p.separator)
+		cells[i], end = cell{start: at + 1, end: end}, at
+	}
+	for i := range p.front {
+		at := end
+		if i < p.width-p.back-1 {
+			at = start + bytes.IndexByte(data[start:end], p.separator)
+		}
+		cells[i], start = cell{start: start, end: at}, at+1
+	}
+	c.cells = cells
+	return true
+}
+
+// splitRow appends the cells of the row at i, and returns where the next starts: -1 if this one is unfinished or wrong.
+func splitRow(cells []cell, data []byte, i int, separator byte) (_ []cell, next int, _ error) {
+	for i < len(data) {
+		var c cell
+		if data[i] == '"' {
+			c, i = quotedCell(data, i)
+		} else {
+			c.start, i = i, indexEither(data, i, separator, '\n')
+			if c.end = i; i < len(data) && i > c.start && data[i] == '\n' && data[i-1] == '\r' {
+				c.end--
+			}
+		}
+		if i < len(data) && data[i] == '\r' {
+			if i++; i < len(data) && data[i] != '\n' {
+				return cells, -1, errAfterQuote
+			}
+		}
+		switch cells = append(cells, c); {
+		case i == len(data):
+		case data[i] == '\n':
+			return cells, i + 1, nil
+		case data[i] != separator:
+			return cells, -1, errAfterQuote
+		}
+		i++
+	}
+	return cells, -1, nil
+}
+
+// quotedCell returns the cell that opens at i, and the offset after its closing quote, or the end of data.
+func quotedCell(data []byte, i int) (cell, int) {
+	c := cell{start: i + 1, quoted: true}
+	for i++; ; i, c.escaped = i+1, true {
+		if i = indexQuote(data, i); i == len(data) {
+			return c, i
+		}
+		if c.end, i = i, i+1; i == len(data) || data[i] != '"' {
+			return c, i
+		}
+	}
+}
+
+func (p *tableParser) addRow(c *chunk, row []byte) error {
+	if first := c.cells[min(p.key[0], len(c.cells)-1)]; len(c.cells) != p.width || first.end-first.start <= 1 {
+		if isBlankRow(row, p.separator) {
+			p.addBlank(c)
+			return nil
+		}
+		if !p.fits(c.cells) {
+			return fmt.Errorf("this row has %s where the table has %d; a field that holds the separator needs quotes",
+				units.Plural(len(c.cells), "field"), p.width)
+		}
+	}
+	if string(row) == string(p.header) {
+		return nil
+	}
+	key := c.cellKey(c.cells[p.key[0]])
+	if len(p.key) > 1 {
+		c.parts = c.parts[:0]
+		for _, column := range p.key {
+			c.parts = append(c.parts, c.cellKey(c.cells[column]))
+		}
+		key = p.joinParts(c)
+	}
+	if key.Kind == record.Null {
+		c.seen[nullCells]++
+	}
+	if err := p.addKey(c, key); err != nil || !p.counts && !p.sizes && !p.partitions {
+		return err
+	}
+	return p.addNumbers(c)
+}
+
+func (p *tableParser) addNumbers(c *chunk) (err error) {
+	text := func(column int) []byte { return c.Data[c.cells[column].start:c.cells[column].end] }
+	if p.counts {
+		err = c.addCount(text(p.count))
+	}
+	if p.sizes && err == nil {
+		err = c.addSize(text(p.size))
+	}
+	if p.partitions && err == nil {
+		err = c.addPartition(text(p.partition))
+	}
+	if p.times {
+		c.addTime(text(p.time))
+	}
+	return err
+}
+
+// fits allows a row to be wider than the table only by empty cells.
+func (p *tableParser) fits(cells []cell) bool {
+	return len(cells) >= p.width && !slices.ContainsFunc(cells[p.width:], func(c cell) bool { return c.end > c.start })
+}
+
+// isBlankRow reports whether a row holds no data. In a lone column, spaces and "" are keys.
+func isBlankRow(row []byte, separator byte) bool {
+	for _, c := range row {
+		if c != '\r' && c != '\n' && (separator == noSeparator || c != separator && c != '"' && c != ' ' && c != '\t') {
+			return false
+		}
+	}
+	return true
+}
+
+// cellKey follows databases' exports, where null is a bare empty field or \N.
+func (c *chunk) cellKey(f cell) record.Span {
+	if text := c.Data[f.start:f.end]; f.escaped {
+		start := len(c.Data)
+		c.Data = appendUnquoted(c.Data, text)
+		return c.since(start)
+	} else if !f.quoted && (len(text) == 0 || string(text) == `\N`) {
+		return nullKey
+	}
+	return span(f.start, f.end)
+}
+
+func appendUnquoted(dst, text []byte) []byte {
+	for {
+		quote := indexQuote(text, 0)
+		if quote == len(text) {
+			return append(dst, text...)
+		}
+		dst, text = append(dst, text[:quote+1]...), text[quote+2:]
+	}
+}
+
+// guess takes the first line break that does not seem to be inside quotes, judging by the next lone quote.
+func (p *tableParser) guess(block []byte) int {
+	_, start := lineEnd(block, 0)
+	isEdge := func(c byte) bool { return c == p.separator || c == '\n' || c == '\r' }
+	for i, tries := start, 0; start >= 0 && tries < 256; tries++ {
+		first := indexQuote(block, i)
+		for i = first; i < len(block) && block[i] == '"'; {
+			i++
+		}
+		switch {
+		case i == len(block):
+			return start
+		case (i-first)%2 == 0:
+		case isEdge(block[i]) && (block[first-1] != p.separator || block[i] != p.separator):
+			_, start = lineEnd(block, i)
+			i = start
+		default:
+			return start
+		}
+	}
+	return start
+}
+
+func (*tableParser) finish(*tally) error { return nil }
