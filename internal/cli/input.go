@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/keyspread/keyspread/dump"
+	"github.com/keyspread/keyspread/internal/api"
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/profile"
+	"github.com/keyspread/keyspread/record"
+)
+
+// input holds the flags that say where keys come from and how to read them.
+type input struct {
+	request   api.ReadRequest
+	keyJoin   string
+	encoding  string
+	maxMemory string
+
+	profile *profile.Profile
+}
+
+func (in *input) register(cmd *cobra.Command) {
+	flags, r := cmd.Flags(), &in.request
+	flags.BoolVar(&r.Demo, "demo", false, "use a built-in skewed workload as input")
+	flags.StringVar(&r.Generate, "generate", "", "make up keys from a `spec` such as 'user-{1..100000} zipf=1.1' or 'uuid:1M'")
+	flags.StringVar(&r.Format, "format", "", "the input's `format`: lines, csv, json, kcat, rpk, akhq or console (default detected)")
+	flags.StringArrayVar(&r.Key, "key", nil, "`column` or JSON path of the key; repeat it for a composite key")
+	flags.StringVar(&in.keyJoin, "key-join", ":", "`text` between the parts of a composite key")
+	flags.StringVar(&r.Count, "count", "", "`column` with the number of records that a row stands for")
+	flags.StringVar(&r.Bytes, "bytes", "", "`column` with the total size of a row's records")
+	flags.StringVar(&r.PartitionField, "partition-field", "", "`column` with a row's partition, or none to ignore partitions")
+	flags.StringVar(&r.Separator, "separator", "", "`text` between the fields of a table or of console output (default detected)")
+	flags.StringVar(&r.Header, "header", "", "`yes|no`: whether a table has a header (default detected)")
+	flags.StringVar(&r.Blank, "blank", "", "`skip|keyless`: what a blank line stands for")
+	flags.StringVar(&in.encoding, "encoding", "", "`charset` of the input, such as windows-1252 (default utf-8)")
+	flags.StringVar(&in.maxMemory, "max-memory", "1GiB", "`size` past which keys spill to temporary files")
+	registerKeyFlags(cmd, &r.KeyFields)
+	complete(cmd, "format", dump.Formats())
+	complete(cmd, "header", []dump.Header{dump.HeaderYes, dump.HeaderNo})
+	complete(cmd, "blank", []dump.Blank{dump.BlankSkip, dump.BlankKeyless})
+}
+
+// demo reports whether the input is the built-in workload.
+func (in *input) demo() bool { return in.request.Demo }
+
+// source returns the records that the files and flags name, unread, or nil if there are none.
+func (in *input) source(cmd *cobra.Command, paths []string) (record.Source, error) {
+	return in.sourceWith(cmd, paths, nil)
+}
+
+func (in *input) sourceWith(cmd *cobra.Command, paths []string, meter *progress) (record.Source, error) {
+	request := in.request
+	if cmd.Flags().Changed("key-join") {
+		request.KeyJoin = &in.keyJoin
+	}
+	if name := strings.TrimSpace(in.encoding); name != "" {
+		var err error
+		if request.Encoding, err = htmlindex.Get(name); err != nil {
+			return nil, usagef("--encoding: unknown charset %q; give one such as windows-1252, utf-16le or shift_jis", name)
+		}
+	}
+	// A mistake in the flags must not wait for a slow pipe.
+	if source, err := api.Read(request); err != nil || source != nil && len(paths) == 0 {
+		return source, err
+	}
+	files, size, err := inputFiles(cmd, paths)
+	if err != nil && !request.Demo && request.Generate == "" {
+		return nil, err
+	}
+	if meter != nil {
+		meter.total, request.Progress = size, meter.add
+	}
+	return api.Read(request, files...)
+}
+
+// open returns the keys, which are read when first asked for, or nil if the user gave none.
+func (in *input) open(cmd *cobra.Command, paths []string) (api.Input, error) {
+	limit, err := units.ParseBytes(in.maxMemory)
+	if err != nil {
+		return nil, usagef("--max-memory: %w", err)
+	}
+	meter := &progress{out: cmd.ErrOrStderr()}
+	source, err := in.sourceWith(cmd, paths, meter)
+	if source == nil {
+		return nil, err
+	}
+	return sync.OnceValues(func() (p *profile.Profile, err error) {
+		defer meter.show()()
+		in.profile, err = profile.Build(cmd.Context(), source, profile.Options{MaxMemory: int64(limit)})
+		return in.profile, err
+	}), nil
+}
+
+// require is open for a command that cannot do without keys.
+func (in *input) require(cmd *cobra.Command, paths []string) (api.Input, error) {
+	keys, err := in.open(cmd, paths)
+	if keys == nil && err == nil {
+		err = usagef("no keys to read; give a file, pipe a dump in, or try --demo or --generate 'user-{1..100000}'")
+	}
+	return keys, err
+}
+
+// close frees the memory and temporary files behind the keys.
+func (in *input) close() {
+	if in.profile != nil {
+		_ = in.profile.Close() // the answer is already out
+	}
+}
