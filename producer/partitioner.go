@@ -1,0 +1,153 @@
+package producer
+
+import "slices"
+
+// A partitioner is a producer's memory of where keyless records go.
+type partitioner struct {
+	current int   // the sticky partition
+	counted int64 // bytes written since it was chosen
+	turn    int   // the round-robin counter
+
+	weights   weights
+	weighedAt int64 // the millisecond for which weights hold
+}
+
+// route applies the first rule that fits. The Sticky strategy leaves the record unplaced,
+// because it decides while appending.
+func (p *producer) route(e *entry) {
+	switch {
+	case e.partition != unplaced:
+		e.route = Explicit
+	case e.hashable && !p.IgnoreKeys && p.Keyless != RoundRobin:
+		e.route, e.partition = Hashed, int(e.hash%uint32(len(p.queues)))
+	default:
+		e.route, e.partition = Route(p.Keyless), p.keyless()
+	}
+}
+
+func (p *producer) keyless() int {
+	switch p.Keyless {
+	case Sticky:
+		return unplaced
+	case StickyPerBatch:
+		if p.current == unplaced {
+			p.moveOn()
+		}
+		return p.current
+	}
+	available := p.sim.available
+	if p.turn++; p.turn == 0 && p.Keyless == Rotating {
+		p.turn = int(p.sim.draw(int64(len(available))))
+	}
+	return available[p.turn%len(available)]
+}
+
+func (p *producer) asksTwice() bool {
+	return p.Keyless == StickyPerBatch || p.Keyless == RoundRobin && p.Version.asksTwice()
+}
+
+// reroute is the second call to the partitioner, for a record that needs a new batch.
+func (p *producer) reroute(e *entry) {
+	// Even a keyed record moves the sticky partition, when that is where it needs the batch.
+	if p.Keyless == StickyPerBatch && (e.partition == p.current || p.current == unplaced) {
+		p.moveOn()
+	}
+	if e.route == Route(RoundRobin) {
+		p.emit(Event{Type: Skipped, Partition: e.partition, Record: e.id})
+	}
+	if e.route == Route(p.Keyless) {
+		e.partition = p.keyless()
+	}
+}
+
+// moveOn is KIP-480's switch: to a different partition, if there is one.
+func (p *producer) moveOn() {
+	next := p.uniform()
+	for next == p.current && len(p.sim.available) > 1 {
+		next = p.uniform()
+	}
+	p.current = next
+	p.emit(Event{Type: Switched, Partition: next})
+}
+
+// count adds bytes to the sticky partition's total and reports whether that ended its run (KIP-794).
+// The switch waits for the open batch to close, but not beyond twice batch.size.
+func (p *producer) count(bytes int64) bool {
+	p.counted += bytes
+	quota := max(p.BatchSize, 1)
+	if p.counted < quota || p.counted < 2*quota && !p.queues[p.current].settled() {
+		return false
+	}
+	p.stick()
+	return true
+}
+
+// stick is KIP-794's switch. It may draw the same partition again.
+func (p *producer) stick() {
+	if w := p.weigh(); len(w.cumulative) == 0 {
+		p.current = p.uniform()
+	} else {
+		i, _ := slices.BinarySearch(w.cumulative, p.sim.draw(w.cumulative[len(w.cumulative)-1])+1)
+		p.current = w.partitions[i]
+	}
+	p.emit(Event{Type: Switched, Partition: p.current, Bytes: p.counted})
+	p.counted = 0
+}
+
+func (p *producer) uniform() int {
+	return p.sim.available[p.sim.draw(int64(len(p.sim.available)))]
+}
+
+// weights is the table for an adaptive draw. It is empty when the draw is uniform.
+type weights struct {
+	partitions []int
+	cumulative []int64
+}
+
+// weigh gives each candidate the weight of the longest queue, plus one, less its own queue.
+// Kafka's sender makes this table just before it drains the queues, so it is made here from their
+// lengths at the start of the millisecond, and only when a draw needs it.
+func (p *producer) weigh() *weights {
+	w, nowMs := &p.weights, p.sim.now/1000
+	if p.weighedAt == nowMs {
+		return w
+	}
+	p.weighedAt, w.partitions, w.cumulative = nowMs, w.partitions[:0], w.cumulative[:0]
+	if !p.Adaptive || p.written < len(p.queues) {
+		return w
+	}
+	p.listCandidates(w)
+	if len(w.cumulative) == 0 {
+		return w
+	}
+	longest := slices.Max(w.cumulative)
+	if len(p.queues) == 1 || len(w.cumulative) == len(p.queues) && longest == slices.Min(w.cumulative) {
+		w.partitions, w.cumulative = w.partitions[:0], w.cumulative[:0]
+	}
+	var sum int64
+	for i, length := range w.cumulative {
+		sum += longest + 1 - length
+		w.cumulative[i] = sum
+	}
+	return w
+}
+
+// listCandidates fills the table with the partitions that may be drawn, and the length of their queues.
+func (p *producer) listCandidates(w *weights) {
+	// Kafka reuses a timed-out partition's slot without clearing it, so an empty queue next in line
+	// is weighed with that partition's length.
+	var slot int64
+	for partition := range p.queues {
+		l := p.link(partition)
+		if l.leaderless() {
+			continue
+		}
+		if length := p.queues[partition].lengthAt(p.sim.now); length > 0 {
+			if slot = int64(length); l.stalled() {
+				continue
+			}
+		}
+		w.partitions, w.cumulative = append(w.partitions, partition), append(w.cumulative, slot)
+		slot = 0
+	}
+}

@@ -1,0 +1,175 @@
+// Package producer simulates Kafka's Java producer: how it places records, packs them into batches and
+// sends them to brokers.
+//
+// [Run] plays a steady workload and returns a [Report], and [Compare] does so for each [Strategy].
+// A [Simulation] is the engine beneath them, for callers who time their own records and changes.
+//
+// The rules are those of RecordAccumulator and BuiltInPartitioner in Apache Kafka 4.3.1 (26b251a451ce),
+// and of the partitioners in 3.2.3 and 3.9.1. Unlike the real client, a producer here keeps one request
+// in flight per broker, learns of changes to the topic at once, and knows nothing of compression,
+// retries or racks. Time is whole microseconds, so a seed gives the same run on every platform.
+package producer
+
+import (
+	"container/heap"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// never is a time, in microseconds, that does not come. Adding a setting to it does not overflow.
+const never = math.MaxInt64 / 2
+
+// A Record is what an application passes to send(). Only the sizes of its value and headers matter.
+type Record struct {
+	Key       []byte // nil for no key; an empty key is a key
+	ValueSize int    // or Null
+	Headers   []Header
+	Partition *int // nil leaves the choice to the producer
+}
+
+// A Simulation is some producers writing to one topic. Its clock starts at 0.
+type Simulation struct {
+	// Trace, if set, receives every event in order of time.
+	Trace func(Event)
+
+	now       int64
+	draw      func(n int64) int64
+	producers []*producer
+	agenda    agenda
+	spare     []*batch
+
+	cluster   Cluster
+	leaders   []int32
+	available []int
+
+	tally
+}
+
+// New returns a simulation with one producer for each Config.
+func New(cluster Cluster, configs []Config, seed uint64) (*Simulation, error) {
+	if err := cluster.Check(len(configs)); err != nil {
+		return nil, err
+	}
+	s := &Simulation{draw: rand.New(rand.NewPCG(seed, 0)).Int64N, cluster: cluster}
+	s.requests = make([]int64, len(cluster.Latencies))
+	for id, config := range configs {
+		p := &producer{sim: s, id: id, links: make([]link, len(cluster.Latencies)+1)}
+		for broker := range p.links {
+			p.links[broker] = link{producer: p, broker: broker, oldest: never, freeAt: never, wake: never}
+			heap.Push(&s.agenda, &p.links[broker])
+		}
+		s.producers = append(s.producers, p)
+		if err := s.Configure(id, config); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.SetCluster(cluster)
+}
+
+// Configure gives a producer new settings. Its batches stay; its partitioner starts afresh
+// if the strategy or the version differs.
+func (s *Simulation) Configure(producer int, config Config) error {
+	if err := errors.Join(s.checkProducer(producer), config.Check()); err != nil {
+		return err
+	}
+	p := s.producers[producer]
+	if config.Keyless != p.Keyless || config.Version != p.Version {
+		p.partitioner = partitioner{current: unplaced, turn: unplaced, weighedAt: -1}
+	}
+	p.Config = config
+	p.scheduleAll()
+	return nil
+}
+
+// SetCluster changes the topic and its brokers. The partitions may only grow, and the brokers stay as many.
+func (s *Simulation) SetCluster(c Cluster) error {
+	if err := c.Check(len(s.producers)); err != nil {
+		return err
+	}
+	if c.Partitions < s.cluster.Partitions || len(c.Latencies) != len(s.cluster.Latencies) {
+		return errors.New("a running topic can neither lose partitions nor change its number of brokers")
+	}
+	c.Latencies = slices.Clone(c.Latencies)
+	s.cluster, s.leaders, s.available = c, c.leaders(), c.available()
+	s.logs = append(s.logs, make([]log, c.Partitions-len(s.logs))...)
+	for _, p := range s.producers {
+		p.queues = append(p.queues, make([]queue, c.Partitions-len(p.queues))...)
+		p.relink()
+	}
+	return nil
+}
+
+// Send has a producer send a record now, and returns the record's number in the trace.
+// While that producer is blocked, the record waits its turn.
+func (s *Simulation) Send(producer int, r Record) (int64, error) {
+	if err := errors.Join(s.checkProducer(producer), r.check(s.cluster)); err != nil {
+		return 0, err
+	}
+	p := s.producers[producer]
+	s.offer(p, r.entry(p.Client))
+	return s.offered, nil
+}
+
+func (s *Simulation) offer(p *producer, e entry) {
+	s.offered++
+	e.id = s.offered
+	if p.blocked() {
+		p.backlog = append(p.backlog, e)
+		return
+	}
+	p.send(&e)
+	s.advance(s.now)
+}
+
+// Advance runs the clock forward to the given time.
+func (s *Simulation) Advance(to time.Duration) { s.advance(to.Microseconds()) }
+
+func (s *Simulation) advance(to int64) {
+	for s.agenda[0].wake <= to {
+		s.step()
+	}
+	s.now = max(s.now, to)
+}
+
+// Finish runs the clock until every record is acknowledged or has failed.
+func (s *Simulation) Finish() {
+	for s.agenda[0].wake < never {
+		s.step()
+	}
+}
+
+func (s *Simulation) step() {
+	l := s.agenda[0]
+	s.now = max(s.now, l.wake)
+	l.act()
+}
+
+func (s *Simulation) checkProducer(producer int) error {
+	if producer < 0 || producer >= len(s.producers) {
+		return fmt.Errorf("there is no producer %d", producer)
+	}
+	return nil
+}
+
+// An agenda is a heap of links, the one that must act soonest first.
+type agenda []*link
+
+func (a agenda) Len() int           { return len(a) }
+func (a agenda) Less(i, j int) bool { return a[i].wake < a[j].wake }
+
+func (a agenda) Swap(i, j int) {
+	a[i], a[j] = a[j], a[i]
+	a[i].rank, a[j].rank = i, j
+}
+
+func (a *agenda) Push(x any) {
+	l := x.(*link)
+	l.rank, *a = len(*a), append(*a, l)
+}
+
+// Pop is never called: an idle link stays, with a wake of never.
+func (a *agenda) Pop() any { return nil }
