@@ -53,7 +53,8 @@ func (l *link) review() {
 	l.waiting = kept
 }
 
-// readyAt is when the link may send its next request: on a whole millisecond, unless the broker takes no time.
+// readyAt is when the link may send its next request. Unless the broker takes no time at all,
+// requests leave as a millisecond begins, so the records of one millisecond travel together.
 func (l *link) readyAt() int64 {
 	if len(l.waiting) == 0 || l.busy() || l.leaderless() {
 		return never
@@ -61,7 +62,7 @@ func (l *link) readyAt() int64 {
 	p := l.producer
 	soonest := p.sim.now
 	if p.sim.cluster.Latencies[l.broker] > 0 {
-		soonest = (soonest + 999) / 1000 * 1000
+		soonest = max((soonest+999)/1000*1000, l.oldest+1000)
 	}
 	if l.full || p.blocked() {
 		return soonest
