@@ -13,6 +13,9 @@ type Version [3]int
 // DefaultVersion returns the release that is modelled unless another is named.
 func DefaultVersion() Version { return Version{4, 3} }
 
+// Versions returns one release for each behaviour that is modelled, the newest first.
+func Versions() []Version { return []Version{DefaultVersion(), {3, 9, 2}, {3, 9, 1}, {3, 2}, {2, 3}} }
+
 // ParseVersion reads a release such as 3.9 or 3.9.2. A missing part is 0.
 func ParseVersion(text string) (Version, error) {
 	var v Version

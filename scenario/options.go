@@ -1,0 +1,91 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/keyspread/keyspread/producer"
+)
+
+// Options adjust a playback. All but Step are free play: each that is set replaces what the scenario says,
+// in every step and for every producer.
+type Options struct {
+	// Step, from 1, is the step to open at. The playback's partition totals then stop after that step.
+	Step int
+
+	// Partitions replaces the starting count. A step that adds partitions still adds as many.
+	Partitions int
+	Keyless    producer.Strategy
+	Version    producer.Version
+	Settings   []Assignment
+	// BrokerMs holds one time for all brokers, or a time for each of any number of them.
+	BrokerMs []int64
+}
+
+// An OptionError reports a member of Options that does not suit the scenario.
+type OptionError struct {
+	Option string // such as "Step"
+	Err    error
+}
+
+func (e *OptionError) Error() string { return e.Err.Error() }
+func (e *OptionError) Unwrap() error { return e.Err }
+
+func (o Options) freePlay() bool {
+	return o.Partitions != 0 || o.Keyless != "" || o.Version != producer.Version{} || len(o.Settings) > 0 || len(o.BrokerMs) > 0
+}
+
+// worlds returns the state of things in each step of a scenario that has no mistakes.
+func (o Options) worlds(s *Scenario) ([]world, error) {
+	if o.Step < 0 || o.Step > len(s.Steps) {
+		return nil, &OptionError{"Step", fmt.Errorf("there is no step %d; they run from 1 to %d", o.Step, len(s.Steps))}
+	}
+	if len(o.BrokerMs) > MaxBrokers || slices.ContainsFunc(o.BrokerMs, func(ms int64) bool { return ms < 0 || ms > MaxMs }) {
+		return nil, &OptionError{"BrokerMs", fmt.Errorf("a scenario has at most %d brokers, each taking at most 1 h", MaxBrokers)}
+	}
+	w := startWorld().changed(s.Start, "", new(Mistakes))
+	extra := cmp.Or(o.Partitions, w.partitions) - w.partitions
+	worlds := make([]world, len(s.Steps))
+	for i, step := range s.Steps {
+		w = w.changed(step.Set, "", new(Mistakes))
+		if most := MaxPartitions - (w.partitions - *s.Start.Partitions); o.Partitions < 0 || o.Partitions > most {
+			return nil, &OptionError{"Partitions", fmt.Errorf("this scenario can start with 1 to %d partitions", most)}
+		}
+		worlds[i] = o.resize(w, w.partitions+extra)
+		if err := o.configure(worlds[i].producers); err != nil {
+			return nil, &OptionError{"Settings", err}
+		}
+	}
+	return worlds, nil
+}
+
+// resize returns a copy of the world with the given partitions, and the brokers of the options.
+func (o Options) resize(w world, partitions int) world {
+	w.partitions, w.producers = partitions, slices.Clone(w.producers)
+	w.leaderless = slices.DeleteFunc(slices.Clone(w.leaderless), func(p int) bool { return p >= partitions })
+	if len(o.BrokerMs) == 1 {
+		w.brokerMs = slices.Repeat(o.BrokerMs, len(w.brokerMs))
+	} else if len(o.BrokerMs) > 1 {
+		w.brokerMs = o.BrokerMs
+	}
+	return w
+}
+
+func (o Options) configure(producers []profile) error {
+	for i := range producers {
+		p := &producers[i]
+		p.version = cmp.Or(o.Version, p.version)
+		p.keyless = cmp.Or(o.Keyless, p.keyless)
+		for _, s := range o.Settings {
+			if err := new(producer.Defaults(p.version)).Set(s.Name, s.Value); err != nil {
+				return err
+			}
+		}
+		p.settings = slices.Concat(p.settings, o.Settings)
+		if err := p.config().Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

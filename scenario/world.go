@@ -1,0 +1,189 @@
+package scenario
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/producer"
+)
+
+// A world is the state of things during one step, with nothing left out.
+type world struct {
+	partitions int
+	brokerMs   []int64
+	leaderless []int
+	producers  []profile
+
+	consumers             []string
+	assignor              assign.Assignor
+	recordMs, rebalanceMs int64
+}
+
+// A profile is all that has been said of one producer. Its defaults follow its version.
+type profile struct {
+	name     string
+	client   partition.Client
+	version  producer.Version
+	keyless  producer.Strategy // empty for the default
+	settings []Assignment      // the later of two wins
+}
+
+// An Assignment gives a value to one of producer.Settings.
+type Assignment struct{ Name, Value string }
+
+func startWorld() world {
+	return world{assignor: assign.Range, recordMs: 100, rebalanceMs: 500}
+}
+
+// changed returns the world after a change, leaving out the parts that are mistaken.
+func (w world) changed(s State, path string, ms *Mistakes) world {
+	if n := s.Partitions; n != nil && ms.within(path+".partitions", int64(*n), 1, MaxPartitions) {
+		if *n < w.partitions {
+			ms.add(path+".partitions", "a topic cannot shrink; it has %d partitions by now", w.partitions)
+		}
+		w.partitions = max(w.partitions, *n)
+	}
+	w.setBrokers(s.BrokerMs, path+".broker_ms", ms)
+	if s.Leaderless != nil {
+		w.leaderless = s.Leaderless
+	}
+	for i, p := range s.Leaderless {
+		if w.partitions > 0 {
+			ms.within(fmt.Sprintf("%s.leaderless[%d]", path, i), int64(p), 0, int64(w.partitions-1))
+		}
+	}
+	w.setProducers(s.Producers, path+".producers", ms)
+	w.setGroup(s.Group, path+".group", ms)
+	return w
+}
+
+func (w *world) setBrokers(brokerMs []int64, path string, ms *Mistakes) {
+	for i, latency := range brokerMs {
+		ms.within(fmt.Sprintf("%s[%d]", path, i), latency, 0, MaxMs)
+	}
+	switch {
+	case brokerMs == nil && w.brokerMs == nil:
+		w.brokerMs = []int64{100}
+	case brokerMs == nil:
+	case len(brokerMs) == 0 || len(brokerMs) > MaxBrokers:
+		ms.add(path, "must list from 1 to the limit of %d brokers", MaxBrokers)
+	case w.brokerMs != nil && len(brokerMs) != len(w.brokerMs):
+		ms.add(path, "must list as many brokers as the start does, which is %d", len(w.brokerMs))
+	default:
+		w.brokerMs = brokerMs
+	}
+}
+
+func (w *world) setProducers(changes []Producer, path string, ms *Mistakes) {
+	if len(changes) > MaxProducers {
+		ms.add(path, "lists more than the limit of %d producers", MaxProducers)
+		return
+	}
+	starting := len(w.producers) == 0
+	w.producers = slices.Clone(w.producers)
+	for i, change := range changes {
+		path, index := fmt.Sprintf("%s[%d]", path, i), w.producerIndex(change.Name)
+		if starting {
+			ms.name(path+".name", change.Name, w.producerNames())
+			w.producers = append(w.producers, profile{name: change.Name, client: partition.Java(), version: producer.DefaultVersion()})
+			index = i
+		} else if index < 0 {
+			ms.add(path+".name", "must name a producer from the start: %s", strings.Join(w.producerNames(), ", "))
+			new(w.producers[0]).change(change, path, ms) // for the sake of its other mistakes
+			continue
+		}
+		w.producers[index].change(change, path, ms)
+	}
+}
+
+func (p *profile) change(c Producer, path string, ms *Mistakes) {
+	if client, err := partition.LookupClient(c.Client); c.Client != "" && ms.accept(path+".client", err) {
+		p.client = client
+	}
+	if version, err := producer.ParseVersion(c.KafkaVersion); c.KafkaVersion != "" && ms.accept(path+".kafka_version", err) {
+		p.version = version
+	}
+	if strings.EqualFold(c.Keyless, "default") {
+		p.keyless = ""
+	} else if keyless, err := producer.ParseStrategy(c.Keyless); c.Keyless != "" && ms.accept(path+".keyless", err) {
+		p.keyless = keyless
+	}
+	p.settings = slices.Clone(p.settings)
+	for _, name := range slices.Sorted(maps.Keys(c.Config)) {
+		if value := string(c.Config[name]); ms.accept(path+".config."+name, new(producer.Defaults(p.version)).Set(name, value)) {
+			p.settings = append(p.settings, Assignment{name, value})
+		}
+	}
+	if len(c.Config) > 0 {
+		ms.accept(path+".config", p.config().Check())
+	}
+}
+
+func (p profile) config() producer.Config {
+	c := producer.Defaults(p.version)
+	c.Client = p.client
+	for _, s := range p.settings {
+		_ = c.Set(s.Name, s.Value) // each was tried before it was listed
+	}
+	if p.keyless != "" {
+		c.Keyless = p.keyless
+	}
+	return c
+}
+
+func (w *world) setGroup(g Group, path string, ms *Mistakes) {
+	if len(g.Consumers) > MaxConsumers {
+		ms.add(path+".consumers", "lists more than the limit of %d consumers", MaxConsumers)
+	} else if g.Consumers != nil {
+		w.consumers = g.Consumers
+		for i, name := range g.Consumers {
+			ms.name(fmt.Sprintf("%s.consumers[%d]", path, i), name, g.Consumers[:i])
+		}
+	}
+	if assignor, err := assign.ParseAssignor(g.Assignor); g.Assignor != "" && ms.accept(path+".assignor", err) {
+		w.assignor = assignor
+	}
+	if g.RecordMs != nil && ms.within(path+".record_ms", *g.RecordMs, 1, MaxMs) {
+		w.recordMs = *g.RecordMs
+	}
+	if g.RebalanceMs != nil && ms.within(path+".rebalance_ms", *g.RebalanceMs, 0, MaxMs) {
+		w.rebalanceMs = *g.RebalanceMs
+	}
+}
+
+func (w world) producerNames() []string {
+	names := make([]string, len(w.producers))
+	for i, p := range w.producers {
+		names[i] = p.name
+	}
+	return names
+}
+
+// producerIndex finds a producer, or returns -1. An only producer need not be named.
+func (w world) producerIndex(name string) int {
+	if name == "" && len(w.producers) == 1 {
+		return 0
+	}
+	return slices.Index(w.producerNames(), name)
+}
+
+func (w world) cluster() producer.Cluster {
+	c := producer.Cluster{Partitions: w.partitions, Leaderless: w.leaderless}
+	for _, ms := range w.brokerMs {
+		c.Latencies = append(c.Latencies, time.Duration(ms)*time.Millisecond)
+	}
+	return c
+}
+
+func (w world) configs() []producer.Config {
+	configs := make([]producer.Config, len(w.producers))
+	for i, p := range w.producers {
+		configs[i] = p.config()
+	}
+	return configs
+}
