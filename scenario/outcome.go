@@ -25,7 +25,7 @@ func (p *player) outcome(step *PlayedStep) []string {
 	if len(failed) > 0 {
 		sentences = append(sentences, units.Plural(len(failed), "record")+" failed.")
 	}
-	sentences = append(sentences, p.tellRebalance(step), p.tellOwners(step), p.tellOvertaking(stored), p.tellBacklog(step))
+	sentences = append(sentences, p.tellRebalance(step), p.tellOwners(step), p.tellOvertaking(stored), p.tellBacklog(step), p.tellForecast(step, stored))
 	if sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == "" }); len(sentences) == 0 {
 		return []string{"Nothing is sent."}
 	}
@@ -48,9 +48,9 @@ func tellSpread(step *PlayedStep, records int) string {
 	}
 	text := fmt.Sprintf("%s went to %s", units.Plural(records, "record"), partitionList(used))
 	if len(used) > 1 && even {
-		text += fmt.Sprintf(", %d to each", busiest.Records)
+		text += fmt.Sprintf(" (%d to each)", busiest.Records)
 	} else if len(used) > 1 {
-		text += fmt.Sprintf(", the most (%d) to partition %d", busiest.Records, busiest.Partition)
+		text += fmt.Sprintf(" (at most %d, to partition %d)", busiest.Records, busiest.Partition)
 	}
 	if len(empty) > 0 {
 		text += "; " + partitionList(empty) + " got none"

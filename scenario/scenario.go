@@ -58,8 +58,10 @@ type State struct {
 
 // A Producer introduces a producer, or changes the one of that name.
 type Producer struct {
-	Name         string `json:"name"`
-	Client       string `json:"client,omitempty"`
+	Name   string `json:"name"`
+	Client string `json:"client,omitempty"`
+	// Partitioner replaces the client's hash with a partition.Algorithm.
+	Partitioner  string `json:"partitioner,omitempty"`
 	KafkaVersion string `json:"kafka_version,omitempty"`
 	// Keyless is a producer.Strategy, or "default" for that of the version.
 	Keyless string `json:"keyless,omitempty"`

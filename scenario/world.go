@@ -105,6 +105,9 @@ func (p *profile) change(c Producer, path string, ms *Mistakes) {
 	if client, err := partition.LookupClient(c.Client); c.Client != "" && ms.accept(path+".client", err) {
 		p.client = client
 	}
+	if algorithm, err := partition.ParseAlgorithm(c.Partitioner); c.Partitioner != "" && ms.accept(path+".partitioner", err) {
+		p.client.Algorithm = algorithm
+	}
 	if version, err := producer.ParseVersion(c.KafkaVersion); c.KafkaVersion != "" && ms.accept(path+".kafka_version", err) {
 		p.version = version
 	}
