@@ -93,23 +93,27 @@ func printAssignChange(p *term.Printer, r *assign.Report) {
 }
 
 func printAssignors(p *term.Printer, r *assign.Report) {
-	headers := []string{"Assignor", "Protocol", ">Each", ">Idle", ">Busiest"}
+	headers := []string{"Assignor", "Protocol", ">Idle", ">Busiest", ">Partitions each"}
 	if r.Change != nil {
-		headers = append(headers, ">Move", ">Stop", ">Of load")
+		headers = append(headers[:4], ">Move", ">Stop", ">Of load")
 		p.Heading("What stops meanwhile")
 	}
 	var rows [][]term.Cell
 	for _, o := range r.Assignors {
-		each, tone := units.Count(o.Most), term.Plain
-		if o.Fewest < o.Most {
-			each = units.Count(o.Fewest) + "-" + each
+		cells := []string{string(o.Assignor), string(o.Protocol), units.Count(o.Idle), units.Percent(o.BusiestShare)}
+		switch {
+		case r.Change != nil:
+			cells = append(cells, units.Count(o.Moved+o.Unowned), units.Count(o.Stopped), units.Percent(o.StoppedShare))
+		case o.Fewest < o.Most:
+			cells = append(cells, units.Count(o.Fewest)+" to "+units.Count(o.Most))
+		default:
+			cells = append(cells, units.Count(o.Most))
 		}
+		tone := term.Plain
 		if o.Assignor == r.Assignor {
 			tone = term.Strong
 		}
-		row := term.Row(tone, string(o.Assignor), string(o.Protocol), each, units.Count(o.Idle), units.Percent(o.BusiestShare),
-			units.Count(o.Moved+o.Unowned), units.Count(o.Stopped), units.Percent(o.StoppedShare))
-		rows = append(rows, row[:len(headers)])
+		rows = append(rows, term.Row(tone, cells...))
 	}
 	p.Table(headers, rows)
 }
