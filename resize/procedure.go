@@ -1,0 +1,109 @@
+package resize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/keyspread/keyspread/internal/topiccmd"
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/partition"
+)
+
+// A Topic says what the printed commands act on.
+type Topic struct {
+	Name            string // my-topic if empty
+	BootstrapServer string // localhost:9092 if empty
+}
+
+// Check returns an error unless the topic can be named in a command.
+func (t Topic) Check() error {
+	if t.Name == "" {
+		return nil
+	}
+	return topiccmd.CheckName(t.Name)
+}
+
+// A Procedure is the way to make a change without reordering or losing records.
+type Procedure struct {
+	Steps    []string  `json:"steps"`
+	Commands []Command `json:"commands"` // alternatives; empty unless the topic grows in place
+}
+
+// A Command adds the partitions with one tool.
+type Command struct {
+	Target string `json:"target"` // kafka-topics or rpk
+	Text   string `json:"text"`
+	Note   string `json:"note"` // the tool's trap
+}
+
+const (
+	stepStop  = "Stop every producer."
+	stepDrain = "Wait until every consumer group has a lag of zero."
+)
+
+// Procedure returns the safe way to take the topic from one partition count to another. Growing is done
+// in place; shrinking takes a new topic. It is empty if the counts are equal.
+func (t Topic) Procedure(from, to int) (Procedure, error) {
+	if err := errors.Join(t.Check(), partition.CheckCount(from), partition.CheckCount(to)); err != nil {
+		return Procedure{}, err
+	}
+	procedure := Procedure{Steps: []string{}, Commands: []Command{}}
+	target := units.Plural(to, "partition")
+	switch {
+	case to > from:
+		procedure.Steps = []string{
+			"If the topic is compacted or feeds Kafka Streams state, do not alter it: create a new topic with " + target + ", copy the records across by key, and move the applications to it.",
+			"Move consumers off auto.offset.reset=latest, to earliest.",
+			stepStop,
+			stepDrain,
+			"Alter the topic, and every topic that is co-partitioned with it, to " + target + ".",
+			"Restart the producers, so that none goes on with the old count.",
+		}
+		procedure.Commands = t.commands(from, to)
+	case to < from:
+		procedure.Steps = []string{
+			"Create a new topic with " + target + ", and one for every topic that is co-partitioned with this one.",
+			stepStop,
+			stepDrain,
+			"If the topic is compacted or feeds Kafka Streams state, copy its records to the new topic by key.",
+			"Move the consumers to the new topic with auto.offset.reset=earliest; if they must not reread copied records, commit its end offsets for them first.",
+			"Start the producers on the new topic.",
+		}
+	}
+	return procedure, nil
+}
+
+// switchClient adds a change of producer library to the procedure for a change of count, if there is one.
+func (p *Procedure) switchClient(to partition.Client) {
+	switched := "Switch every producer of this topic, and of every topic that is co-partitioned with it, to " + to.String() + "."
+	if len(p.Steps) == 0 {
+		p.Steps = []string{
+			"If the topic is compacted or feeds Kafka Streams state, do not switch in place: copy the records by key to a new topic with the new client, and move the applications to it.",
+			stepStop, stepDrain, "Start the producers again.",
+		}
+	}
+	last := len(p.Steps) - 1
+	p.Steps = append(p.Steps[:last:last], switched, p.Steps[last])
+}
+
+func (t Topic) commands(from, to int) []Command {
+	name, server := cmp.Or(t.Name, "my-topic"), cmp.Or(t.BootstrapServer, "localhost:9092")
+	// The dot is the only character of a topic name that means something in a regular expression.
+	pattern := topiccmd.ShellQuote(strings.ReplaceAll(name, ".", `\.`))
+	rpkFlags := fmt.Sprintf("--num %d -X %s", to-from, topiccmd.ShellQuote("brokers="+server))
+	topicFlag, rpkArgs := "--topic "+pattern, name+" "+rpkFlags
+	if name[0] == '-' {
+		topicFlag, rpkArgs = "--topic="+pattern, rpkFlags+" -- "+name
+	}
+	return []Command{{
+		Target: "kafka-topics",
+		Text:   fmt.Sprintf("kafka-topics.sh --bootstrap-server %s --alter %s --partitions %d", topiccmd.ShellQuote(server), topicFlag, to),
+		Note:   `--topic is a regular expression: each dot must be written \. or orders.v1 also grows orders-v1, which cannot be undone.`,
+	}, {
+		Target: "rpk",
+		Text:   "rpk topic add-partitions " + rpkArgs,
+		Note:   "rpk takes the number to add, not the total: run it only once.",
+	}}
+}

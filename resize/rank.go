@@ -1,0 +1,172 @@
+package resize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/placement"
+)
+
+// A Side is the topic before or after the change.
+type Side struct {
+	Partitions  int                 `json:"partitions"`
+	Client      string              `json:"client"`
+	Partitioner partition.Algorithm `json:"partitioner"`
+	Spread
+	Bands []Band `json:"bands"` // the ends of the flows
+}
+
+// A Spread says how evenly one partition count shares out the records. A field is nil where it cannot be known.
+type Spread struct {
+	// Placement is observed or predicted; even, where there are no keys to go by; or unknown.
+	Placement       string   `json:"placement"`
+	BusiestShare    *float64 `json:"busiest_share"` // of the keyed records
+	Imbalance       *float64 `json:"imbalance"`     // busiest / mean
+	EmptyPartitions *int     `json:"empty_partitions"`
+	// These two are set if a group was given. The share is of all records.
+	BusiestConsumerShare *float64 `json:"busiest_consumer_share,omitempty"`
+	IdleConsumers        *int     `json:"idle_consumers,omitempty"`
+
+	keyedRecords int64
+}
+
+// A Candidate is one of several counts to choose from.
+type Candidate struct {
+	Outcome
+	Spread
+}
+
+func (c *change) side(model *placement.Model, client partition.Client, n int) (Side, error) {
+	spreads, err := c.spreads(model, []int{n})
+	if err != nil {
+		return Side{}, err
+	}
+	side := Side{Partitions: n, Spread: spreads[0], Bands: []Band{}}
+	if model == nil || model.Predicts {
+		side.Client, side.Partitioner = client.ID, client.Algorithm
+	}
+	return side, nil
+}
+
+func (c *change) spreads(model *placement.Model, counts []int) ([]Spread, error) {
+	var loads []placement.Load
+	var err error
+	known := model != nil && (model.Predicts || len(counts) == 1 && model.Observes(counts[0]))
+	if known {
+		if loads, err = model.Loads(counts); err != nil {
+			return nil, err
+		}
+	}
+	spreads := make([]Spread, len(counts))
+	for i, n := range counts {
+		switch {
+		case known:
+			spreads[i], err = c.withConsumers(spreadOf(loads[i]), loads[i].Shares)
+		case model == nil:
+			spreads[i], err = c.withConsumers(Spread{Placement: "even"}, func() []float64 { return slices.Repeat([]float64{1 / float64(n)}, n) })
+		default:
+			spreads[i].Placement = "unknown"
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return spreads, nil
+}
+
+func spreadOf(load placement.Load) Spread {
+	s := Spread{Placement: load.Placement(), keyedRecords: load.KeyedTotal().Records}
+	if s.keyedRecords == 0 {
+		return s
+	}
+	_, busiest := load.Busiest()
+	empty := 0
+	for _, tally := range load.Keyed {
+		if tally.Records == 0 {
+			empty++
+		}
+	}
+	s.BusiestShare, s.Imbalance, s.EmptyPartitions = &busiest, new(busiest*float64(load.Partitions())), &empty
+	return s
+}
+
+func (c *change) withConsumers(s Spread, partitionShares func() []float64) (Spread, error) {
+	if c.Consumers == 0 {
+		return s, nil
+	}
+	load := partitionShares()
+	// Members past the partition count get nothing under any assignor, and need not be walked.
+	shares, err := assign.Shares(c.Assignor, load, min(c.Consumers, len(load)))
+	if err != nil {
+		return s, err
+	}
+	s.BusiestConsumerShare, s.IdleConsumers = new(slices.Max(shares)), new(c.Consumers-len(shares))
+	return s, nil
+}
+
+// rank orders the counts by the load that they leave on the busiest consumer or, without a group, on the
+// busiest partition. Counts that the best of them does not clearly beat are tied, and among those the
+// one that moves the fewest keys wins, then the smallest. Counts that would shrink the topic come last.
+func (c *change) rank() ([]Candidate, error) {
+	spreads, err := c.spreads(c.after, c.To)
+	if err != nil {
+		return nil, err
+	}
+	moves := make([]Movement, len(c.To))
+	if c.measurable() {
+		if moves, err = c.moves(); err != nil {
+			return nil, err
+		}
+	}
+	candidates := make([]Candidate, len(c.To))
+	for i, n := range c.To {
+		candidates[i] = Candidate{c.outcome(n, moves[i]), spreads[i]}
+	}
+	shrinking, _ := slices.BinarySearch(c.To, c.From)
+	c.order(candidates[:shrinking])
+	c.order(candidates[shrinking:])
+	return slices.Concat(candidates[shrinking:], candidates[:shrinking]), nil
+}
+
+func (c *change) order(candidates []Candidate) {
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.burden(), b.burden()) })
+	for len(candidates) > 0 {
+		tied := 1
+		for tied < len(candidates) && !c.relieves(candidates[0].Spread, candidates[tied].Spread) {
+			tied++
+		}
+		slices.SortFunc(candidates[:tied], func(a, b Candidate) int {
+			return cmp.Or(cmp.Compare(valueOf(a.ExpectedShare), valueOf(b.ExpectedShare)), cmp.Compare(a.To, b.To))
+		})
+		candidates = candidates[tied:]
+	}
+}
+
+// burden is the share by which counts are ranked.
+func (s Spread) burden() float64 { return valueOf(cmp.Or(s.BusiestConsumerShare, s.BusiestShare)) }
+
+// relieves reports whether a's burden is below b's by enough to matter.
+func (c *change) relieves(a, b Spread) bool {
+	if c.Consumers > 0 && c.before != nil {
+		return gains(a.burden(), b.burden(), c.before.Profile.Records)
+	}
+	return gains(a.burden(), b.burden(), a.keyedRecords)
+}
+
+// leastGain is the smallest part of a load whose removal is worth moving keys for.
+const leastGain = 0.02
+
+// gains reports whether share a is below b by more than leastGain and more than the noise in this many
+// records. With no records the shares are exact.
+func gains(a, b float64, records int64) bool {
+	return a < b*(1-leastGain) && (records == 0 || placement.ClearlyBelow(a, b, records))
+}
+
+func valueOf(share *float64) float64 {
+	if share == nil {
+		return 0
+	}
+	return *share
+}
