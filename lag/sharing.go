@@ -119,6 +119,11 @@ func serve(demands []*demand, capacity float64) service {
 			s[len(s)-1].speed = max(0, free) / float64(busy)
 		}
 	}
+	for _, d := range demands {
+		if d.backlog == 0 && surplus(s[0].speed, d.rate) >= 0 {
+			d.empty = 0 // one that is written at exactly the reading speed only seemed busy
+		}
+	}
 	return s
 }
 
