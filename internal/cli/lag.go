@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/internal/api"
+	"github.com/keyspread/keyspread/internal/term"
+	"github.com/keyspread/keyspread/lag"
+)
+
+func init() { addCommand(groupCapacity, newLag) }
+
+func newLag() *cobra.Command {
+	var (
+		req      api.LagRequest
+		describe []string
+		view     lagView
+		in       input
+		out      output
+	)
+	cmd := &cobra.Command{
+		Use:   "lag [INPUT] -p N --consumers C --rate R --consumer-rate R [--backlog B]",
+		Short: "Forecast consumer lag: time to drain, data loss, consumers needed",
+		Long: `Lag forecasts how far each consumer falls behind, when the backlog is gone, when
+retention starts to delete unread records, and how many consumers are enough.
+
+From numbers alone, every partition carries the same traffic. Given keys, each
+carries its real share. Given saved output of kafka-consumer-groups --describe,
+the forecast starts from that group's backlog and owners; given two such
+outputs, it measures the rates too.`,
+		Example: `  keyspread lag -p 12 --consumers 4 --rate 10k/s --consumer-rate 3k/s --backlog 5M
+  keyspread lag --demo -p 12 --consumers 4 --rate 10k/s --consumer-rate 3k/s
+  keyspread lag keys.txt -p 12 --consumers 6 --rate 500/s --consumer-rate 4ms \
+      --burst '10x for 15m' --deadline 2h --retention 6h
+  keyspread lag --describe before.txt --describe after.txt --interval 60s`,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if req.Describe, err = readDescribeOutputs(cmd, describe); err != nil {
+				return err
+			}
+			var keys api.Input
+			if !slices.Contains(describe, "-") || len(args) > 0 || in.request.Demo || in.request.Generate != "" {
+				if keys, err = in.open(cmd, args); err != nil {
+					return err
+				}
+				defer in.close()
+			}
+			report, err := api.Lag(cmd.Context(), req, keys)
+			if err != nil {
+				return err
+			}
+			return out.print(cmd, report, report.Findings, func(p *term.Printer) { view.print(p, report) })
+		},
+	}
+	registerLagFlags(cmd, &req)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&describe, "describe", nil, "`file` saved from kafka-consumer-groups --describe, or -; give two to measure rates")
+	flags.StringVar(&req.Interval, "interval", "", "`time` between the two --describe files, such as 60s")
+	flags.StringVar(&req.Group, "group", "", "the consumer group's `name`, if a --describe file holds several")
+	flags.StringVar(&req.OnlyTopic, "only-topic", "", "leave out all of the group's topics but this `name`")
+	flags.BoolVar(&view.age, "age", false, "chart the age of the oldest unread record, not the number of records")
+	flags.BoolVar(&view.byPartition, "by-partition", false, "chart partitions, not consumers, and list more of them")
+	flags.StringVar(&req.Horizon, "horizon", "", "`time` at which the chart ends (default just past the outcome)")
+	registerClientFlags(cmd, &req.ClientFields)
+	in.register(cmd)
+	out.register(cmd, lag.Codes(), api.InputCodes())
+	return cmd
+}
+
+func registerLagFlags(cmd *cobra.Command, req *api.LagRequest) {
+	flags := cmd.Flags()
+	flags.StringVarP(&req.Partitions, "partitions", "p", "", "the topic's partition `count`")
+	flags.StringVar(&req.Consumers, "consumers", "", "`number` of consumers (default the real group's, with --describe)")
+	flags.StringVar(&req.Rate, "rate", "", "`records/time` written to the whole topic, such as 20k/s")
+	flags.StringVar(&req.ConsumerRate, "consumer-rate", "", "one consumer's top `rate`, such as 2k/s, or its time per record, such as 5ms")
+	flags.StringVar(&req.Backlog, "backlog", "", "unread `records` at the start, such as 5M (default 0)")
+	flags.StringVar(&req.Assignor, "assignor", "", "`name` of the rule that shares out partitions (default range)")
+	complete(cmd, "assignor", assign.Assignors())
+	flags.StringVar(&req.Burst, "burst", "", "a `spell` of more traffic, such as '10x for 15m' or '3x for 1h after 10m'")
+	flags.StringVar(&req.Outage, "outage", "", "a `time` in which no consumer reads, such as 30m or '30m after 1h'")
+	flags.StringVar(&req.Deadline, "deadline", "", "`time` by which the lag must be gone, such as 1h")
+	flags.StringVar(&req.Retention, "retention", "", "`time` that the topic keeps records, or forever (default 7d, as in Kafka)")
+	flags.StringVar(&req.RetentionBytes, "retention-bytes", "", "`size` that one partition keeps; needs --record-size")
+	flags.StringVar(&req.RecordSize, "record-size", "", "average `size` of a record on disk, such as 1KiB")
+}
+
+func readDescribeOutputs(cmd *cobra.Command, paths []string) ([]api.DescribeOutput, error) {
+	outputs := make([]api.DescribeOutput, len(paths))
+	for i, path := range paths {
+		source := cmd.InOrStdin()
+		if outputs[i].Name = "standard input"; path != "-" {
+			file, err := os.Open(path)
+			if err != nil {
+				return nil, err
+			}
+			defer func() { _ = file.Close() }() // it is only read
+			outputs[i].Name, source = path, file
+		}
+		text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), api.MaxDescribeBytes+1))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", outputs[i].Name, err)
+		}
+		outputs[i].Text = string(text)
+	}
+	return outputs, nil
+}
