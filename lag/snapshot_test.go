@@ -1,0 +1,105 @@
+package lag
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// measured returns the options for two sets of rows, 100 s apart.
+func measured(t *testing.T, before, after string) Options {
+	t.Helper()
+	s, err := Measure(reading(t, header+before), reading(t, header+after), 100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s.Options()
+}
+
+func TestTwoReadingsGiveRatesInEitherOrder(t *testing.T) {
+	before, after := reading(t, saved(t, "before.txt")), reading(t, saved(t, "after.txt"))
+	s, err := Measure(before, after, 60)
+	if reversed, _ := Measure(after, before, 60); err != nil || !cmp.Equal(s, reversed) {
+		t.Fatalf("%v: %s", err, cmp.Diff(s, reversed))
+	}
+	r := forecast(t, s.Options())
+	for i, want := range []struct {
+		name                  string
+		basis                 Basis
+		rate, capacity, drain float64
+	}{
+		{"billing-1-8e6f2b1c", Measured, 1200, 1000, never},
+		{"billing-2-27d0c9aa", Measured, 660, 1040, 217_200.0 / 380},
+		{"billing-3-c41b7e05", Peers, 300, 1000, 430.0 / 700},
+	} {
+		c := r.Consumers[i]
+		if c.Name != want.name || c.Basis != want.basis || roughly(c.Rate, want.rate) != 0 || c.Capacity != want.capacity {
+			t.Errorf("got %+v, want %+v", c, want)
+		}
+		wantNear(t, c.Name+"'s drain time", c.DrainSeconds, want.drain)
+	}
+	wantCodes(t, r, NeverDrains, HiddenOverload)
+}
+
+func TestACaughtUpConsumerShowsNoCapacity(t *testing.T) {
+	// Its lag rose, but only by what a late commit explains.
+	o := measured(t, "g t 0 900 1000 100 m /h c", "g t 0 10600 11000 400 m /h c")
+	r := forecast(t, o)
+	wantNear(t, "the drain time", r.DrainSeconds, 0)
+	wantCodes(t, r, CapacityUnknown)
+	if r.Fewest.Consumers != nil || r.Consumers[0].Utilization != nil {
+		t.Errorf("claims %+v and %+v", r.Fewest, r.Consumers[0])
+	}
+	for name, ask := range map[string]func(*Options){
+		"a burst":         func(o *Options) { o.Burst = Burst{2, Window{0, 10}} },
+		"an outage":       func(o *Options) { o.Outage = Window{0, 10} },
+		"more traffic":    func(o *Options) { o.Rate *= 2 },
+		"other consumers": func(o *Options) { o.Consumers = 2 },
+	} {
+		changed := o
+		ask(&changed)
+		if _, err := Forecast(t.Context(), changed); !errors.Is(err, ErrNoConsumerRate) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	o.ConsumerRate = 300
+	wantNear(t, "the drain time at a given speed", forecast(t, o).DrainSeconds, 2)
+}
+
+func TestOddGroupsAreFlagged(t *testing.T) {
+	const fine, fineLater = "g t 0 0 50000 50000 a /h c\n", "g t 0 20000 60000 40000 a /h c\n"
+	stuck := forecast(t, measured(t, fine+"g t 1 5 100 95 b /h c", fineLater+"g t 1 5 200 195 b /h c"))
+	wantCodes(t, stuck, NeverDrains, Stalled)
+	orphan := forecast(t, measured(t, fine+"g u 0 5 100 95 - - -", fineLater+"g u 0 5 100 95 - - -"))
+	wantCodes(t, orphan, NeverDrains, Unowned)
+	marker := forecast(t, measured(t, fine+"g t 1 99 100 1 b /h c", fineLater+"g t 1 99 100 1 b /h c"))
+	wantCodes(t, marker)
+	moved := forecast(t, measured(t, fine+"g t 2 - 9 - a /h c", fineLater+"g t 2 - 9 - b /h c"))
+	wantCodes(t, moved, Incomplete, Incomplete, Rebalancing)
+
+	empty := measured(t, "g t 0 5 100 95 - - -", "g t 0 5 200 195 - - -")
+	empty.ConsumerRate = 2
+	if _, err := Forecast(t.Context(), empty); !errors.Is(err, ErrNoConsumers) {
+		t.Errorf("a group without members: got %v", err)
+	}
+	empty.Consumers = 1
+	wantNear(t, "the drain time once it starts", forecast(t, empty).DrainSeconds, 195)
+}
+
+func TestReadingsThatDoNotPairAreRefused(t *testing.T) {
+	before := reading(t, header+"g t 0 50 90 40 m /h c")
+	for after, want := range map[string]string{
+		"h t 0 50 90 40 m /h c":                     "different groups",
+		"g t 1 50 90 40 m /h c":                     "t-1 is in only one",
+		"g t 0 50 90 40 m /h c\ng t 1 1 1 0 m /h c": "1 partitions and the other 2",
+		"g t 0 10 99 89 m /h c":                     "reset",
+		"g t 0 60 70 10 m /h c":                     "created again",
+		"g t 0 60 - - m /h c":                       "no log-end offset",
+	} {
+		if _, err := Measure(before, reading(t, header+after), 1); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", after, err, want)
+		}
+	}
+}
