@@ -36,7 +36,7 @@ func (m *model) chart() Chart {
 	consumers, partitions := worst(m.consumers, mostCurves), worst(m.partitions, mostCurves)
 	c := Chart{Seconds: m.times(consumers), Consumers: make([]Curve, len(consumers)), Partitions: make([]Curve, len(partitions))}
 	for _, t := range c.Seconds {
-		c.Total = append(c.Total, totalLag(m.schedule, m.queues, t))
+		c.Total = append(c.Total, tidy(totalLag(m.schedule, m.queues, t)))
 	}
 	charted := func(index int) bool { return slices.Contains(partitions, index) }
 	for i, member := range m.members {
@@ -75,6 +75,9 @@ func curve(name string, index int, times []float64, parts []course) Curve {
 			c.AgeSeconds[i] = max(c.AgeSeconds[i], part.age(lag, t))
 		}
 	}
+	for i := range times {
+		c.Records[i], c.AgeSeconds[i] = tidy(c.Records[i]), tidy(c.AgeSeconds[i])
+	}
 	if slices.ContainsFunc(parts, func(part course) bool { return !part.dated() }) {
 		c.AgeSeconds = []float64{}
 	}
@@ -83,7 +86,7 @@ func curve(name string, index int, times []float64, parts []course) Curve {
 
 // times returns the even steps and the moments that matter.
 func (m *model) times(consumers []int) []float64 {
-	moments := []float64{m.group.loss}
+	var moments []float64
 	for _, p := range m.schedule {
 		moments = append(moments, p.start)
 	}
@@ -92,6 +95,7 @@ func (m *model) times(consumers []int) []float64 {
 	}
 	moments = slices.DeleteFunc(moments, func(t float64) bool { return t == never })
 	horizon := m.horizon(slices.Max(moments))
+	moments = append(moments, min(m.group.loss, horizon))
 	for step := range chartSteps + 1 {
 		moments = append(moments, horizon*float64(step)/chartSteps)
 	}
@@ -100,18 +104,27 @@ func (m *model) times(consumers []int) []float64 {
 	return slices.CompactFunc(moments, func(a, b float64) bool { return roughly(a, b) == 0 })
 }
 
-// horizon returns the first round time that leaves a margin after the last moment of interest.
+const minute, hour, day = 60, 3600, 86400
+
+// horizon returns where the chart ends, given the last drain or change of rate. A distant loss is left out if it
+// would squeeze those into the chart's first step.
 func (m *model) horizon(last float64) float64 {
-	const minute, hour, day = 60, 3600, 86400
 	if m.Horizon > 0 {
 		return m.Horizon
 	}
-	if m.group.drain == never {
-		last = max(last, m.Deadline)
+	if loss := m.group.loss; loss != never && (last == 0 || loss < max(2*day, chartSteps*last)) {
+		last = max(last, loss)
+	} else if m.group.drain == never {
+		last = max(last, hour/2)
 	}
 	if last == 0 {
 		return hour
 	}
+	return roundAfter(last)
+}
+
+// roundAfter returns the first round time that leaves a margin after the given one.
+func roundAfter(last float64) float64 {
 	unit := 1.0
 	for _, larger := range []float64{minute, hour, day} {
 		if last >= larger {
@@ -119,7 +132,7 @@ func (m *model) horizon(last float64) float64 {
 		}
 	}
 	for ; ; unit *= 10 {
-		for _, multiple := range []float64{1, 1.5, 2, 3, 4, 6, 8} {
+		for _, multiple := range []float64{1, 1.5, 2, 3, 4, 5, 6, 8} {
 			if unit*multiple >= 1.05*last {
 				return unit * multiple
 			}

@@ -3,13 +3,13 @@ package lag
 import (
 	"cmp"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/keyspread/keyspread/internal/topiccmd"
 	"github.com/keyspread/keyspread/partition"
 )
 
@@ -94,9 +94,9 @@ func (r *describeReader) add(cell func(column string) string) error {
 	}
 	o.Partition, o.Committed, o.End = int(numbers[0]), numbers[1], numbers[2]
 	at := groupPlace{reading.Group, place{o.Topic, o.Partition}}
-	switch lag := cell("LAG"); {
-	case o.Topic == "":
-		return errors.New("the row has no TOPIC")
+	switch lag, badName := cell("LAG"), topiccmd.CheckName(o.Topic); {
+	case badName != nil:
+		return badName
 	case o.known() && lag != "" && lag != strconv.FormatInt(o.End-o.Committed, 10):
 		return fmt.Errorf("LAG is %.40q, but the offsets are %d apart", lag, o.End-o.Committed)
 	case r.seen[at]:

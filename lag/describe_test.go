@@ -79,7 +79,7 @@ func TestDamagedDescribeIsRefused(t *testing.T) {
 		header + row + "g t 1 5 9":                                   "f:3: the header has 9 columns and this line has 5",
 		header + "g t 0 5 9x 4 m /h c":                               `f:2: LOG-END-OFFSET is "9x"`,
 		header + "g t - 5 9 4 m /h c":                                "f:2: PARTITION",
-		header + "g - 0 5 9 4 m /h c":                                "f:2: the row has no TOPIC",
+		header + "g - 0 5 9 4 m /h c":                                `f:2: "" is not a topic name`,
 		header + "g t 0 5 9 40 m /h c":                               "f:2: LAG",
 		header + row + header + row:                                  "f:4: t-0 is listed twice",
 		header + row + "Error: Executing consumer group command":     "f:3: kafka-consumer-groups failed",

@@ -32,9 +32,12 @@ func (m *model) fewest(ctx context.Context) (Fewest, error) {
 	}
 	if count > most {
 		f.Reason = m.crowded(most)
+		if !f.Exact {
+			f.Reason = "None of the numbers of consumers that were tried is enough; there were too many to try each one."
+		}
 		return f, t.err
 	}
-	f.Consumers, f.DrainSeconds, f.CheckedUpTo = &count, new(t.drain(count)), min(most, 2*count+8, count+tries/10)
+	f.Consumers, f.DrainSeconds, f.CheckedUpTo = &count, finite(t.drain(count)), min(most, 2*count+8, count+tries/10)
 	f.CheckedUpTo = max(f.CheckedUpTo, count)
 	for above := count + 1; above <= f.CheckedUpTo; above++ {
 		if t.late(above) {

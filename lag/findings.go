@@ -39,7 +39,7 @@ func (m *model) findOutcome(r *Report) {
 	if r.DrainSeconds == nil {
 		stuck := m.consumerNames(func(i int) bool { return m.consumers[i].drain == never })
 		if r.Growth > 0 {
-			r.Findings.Add(NeverDrains, finding.Critical, "The lag never clears for %s. It grows by %s records an hour.", some(stuck), units.Number(r.Growth*3600))
+			r.Findings.Add(NeverDrains, finding.Critical, "The lag never clears for %s. It grows by %s records an hour.", some(stuck), units.Number(r.Growth*hour))
 		} else {
 			r.Findings.Add(NeverDrains, finding.Critical, "The lag never clears for %s. It stops growing, but nothing is left over to reduce it.", some(stuck))
 		}
@@ -68,8 +68,12 @@ func (m *model) findLoss(r *Report) {
 	}
 	first := slices.IndexFunc(m.partitions, func(o outcome) bool { return roughly(o.loss, m.group.loss) == 0 })
 	losing := m.partitionNames(func(i int) bool { return m.partitions[i].loss != never })
-	r.Findings.Add(DataLoss, finding.Critical, "Retention deletes unread records of %s, first those of %s %s. A consumer that loses its place jumps as auto.offset.reset says: by default to the end, past all that it has not read.",
-		units.Plural(len(losing), "partition"), r.Partitions[first].Name(), m.lossTime())
+	others := ""
+	if len(losing) > 1 {
+		others = ", and those of " + units.Plural(len(losing)-1, "other partition") + " then or later"
+	}
+	r.Findings.Add(DataLoss, finding.Critical, "Retention deletes unread records of %s %s%s. A consumer that loses its place jumps as auto.offset.reset says: by default to the end, past all that it has not read.",
+		r.Partitions[first].Name(), m.lossTime(), others)
 }
 
 func (m *model) findHeadroom(r *Report) {

@@ -149,15 +149,11 @@ func (m *model) solve() {
 		m.group.add(sum)
 	}
 	m.group.peakLag = peak(m.schedule, m.queues...)
-	if m.snapshot == nil {
-		m.group.backlog = m.Backlog // free of the sum's rounding
-	}
-	m.group.rate = m.Rate
 }
 
 func (m *model) report() *Report {
 	r := &Report{
-		Outlook: m.group.outlook(), OnTime: m.onTime(m.group.drain), NeededConsumerRate: finite(new(m.neededRate(m.queues))),
+		Outlook: m.group.outlook(), OnTime: m.onTime(m.group.drain), NeededConsumerRate: finite(m.neededRate(m.queues)),
 		Consumers: make([]Consumer, len(m.members)), Partitions: make([]Partition, len(m.loads)),
 		Slowest: worst(m.consumers, 1)[0], Chart: m.chart(),
 	}
@@ -170,7 +166,7 @@ func (m *model) report() *Report {
 	for i, member := range m.members {
 		r.Consumers[i] = Consumer{member.name, member.owns, member.capacity, member.basis, nil, m.consumers[i].outlook()}
 		if member.capacity > 0 && member.basis != AtLeast {
-			r.Consumers[i].Utilization = new(m.consumers[i].rate / member.capacity)
+			r.Consumers[i].Utilization = finite(m.consumers[i].rate / member.capacity)
 		}
 		if len(member.owns) == 0 {
 			r.Idle++

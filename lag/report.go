@@ -2,6 +2,7 @@ package lag
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/finding"
@@ -121,12 +122,21 @@ func (o *outcome) add(part outcome) {
 }
 
 func (o *outcome) outlook() Outlook {
-	return Outlook{o.rate, o.backlog, finite(&o.age), finite(&o.peakLag), finite(&o.peakAge), o.growth, finite(&o.drain), finite(&o.loss)}
+	return Outlook{tidy(o.rate), tidy(o.backlog), finite(o.age), finite(o.peakLag), finite(o.peakAge), tidy(o.growth), finite(o.drain), finite(o.loss)}
 }
 
-func finite(x *float64) *float64 {
-	if *x == never {
+func finite(x float64) *float64 {
+	if x == never {
 		return nil
 	}
-	return x
+	return new(tidy(x))
+}
+
+// tidy rounds to twelve digits, so that 1,500 seconds do not come out as 1499.9999999999998.
+func tidy(x float64) float64 {
+	if x < 1e-9 || x > 1e11 {
+		return x
+	}
+	scale := math.Pow10(11 - int(math.Floor(math.Log10(x))))
+	return math.Round(x*scale) / scale
 }

@@ -1,6 +1,7 @@
 package lag
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,10 +23,12 @@ func (m *model) summary(r *Report) string {
 		summary += fmt.Sprintf(" Retention deletes unread records %s.", m.lossTime())
 	}
 	switch {
-	case r.OnTime && m.Deadline == 0 || m.ConsumerRate == 0:
+	case r.OnTime && m.Deadline == 0 || m.ConsumerRate == 0 || r.Fewest.Consumers == nil && (r.OnTime || !r.Fewest.Exact):
 		return summary
 	case r.Fewest.Consumers == nil:
 		return summary + fmt.Sprintf(" No number of consumers would %s.", m.goal())
+	case !r.OnTime && *r.Fewest.Consumers <= m.headcount():
+		return summary + fmt.Sprintf(" A new group of %s would %s, as the %s assignor shares the partitions out.", units.Count(*r.Fewest.Consumers), m.goal(), m.Assignor)
 	}
 	return summary + fmt.Sprintf(" It takes %s to %s.", units.Plural(*r.Fewest.Consumers, "consumer"), m.goal())
 }
@@ -168,7 +171,11 @@ func (m *model) assumptions() []string {
 
 func (m *model) snapshotNotes() []string {
 	s := m.snapshot
-	notes := []string{fmt.Sprintf("The backlog is that of a real group, in %s of %s.", units.Plural(len(m.loads), "partition"), units.Plural(len(m.topics), "topic"))}
+	taken := "The backlog is that"
+	if m.Consumers == 0 {
+		taken = "The backlog and the owners are those"
+	}
+	notes := []string{fmt.Sprintf("%s of %s, in %s of %s.", taken, cmp.Or(s.Group, "the group"), units.Plural(len(m.loads), "partition"), units.Plural(len(m.topics), "topic"))}
 	switch {
 	case !slices.Equal(m.Shares, s.shares()):
 	case slices.ContainsFunc(s.Partitions, func(p Observed) bool { return p.ProduceRate > 0 }):

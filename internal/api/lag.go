@@ -78,8 +78,21 @@ func Lag(ctx context.Context, req LagRequest, keys Input) (*LagReport, error) {
 	}
 	if model != nil {
 		report.Findings = append(report.Findings, model.Findings...)
+		report.noteSampling(o.Shares)
 	}
 	return report, nil
+}
+
+// noteSampling says how well the input pins down the one share that decides the answer.
+func (r *LagReport) noteSampling(shares []float64) {
+	slowest, share := r.Consumers[r.Slowest], 0.0
+	for _, index := range slowest.Partitions {
+		share += shares[index]
+	}
+	if doubt := 2 * placement.StandardError(min(share, 1), r.Input.Records) / share; doubt >= 0.01 {
+		r.Assumptions = append(r.Assumptions, fmt.Sprintf("If these records are a sample, the load on %s may be off by %s of itself either way. More records narrow that.",
+			slowest.Name, units.Percent(doubt)))
+	}
 }
 
 const (

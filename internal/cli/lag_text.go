@@ -25,10 +25,8 @@ func (v lagView) print(p *term.Printer, r *api.LagReport) {
 	if slices.Max(r.Chart.Total) > 0 {
 		v.printCharts(p, r.Report)
 	}
-	v.printConsumers(p, r.Report)
-	if v.byPartition || r.PeakLag == nil || *r.PeakLag > 0 {
-		v.printPartitions(p, r.Report)
-	}
+	printLagConsumers(p, r.Report)
+	v.printPartitions(p, r.Report)
 	p.Findings(r.Findings)
 	p.Bullets(r.Advice...)
 	printBasis(p, r.Input, r.Assumptions...)
@@ -85,9 +83,9 @@ func distinctSeries(curves []lag.Curve, all int, values func(lag.Curve) []float6
 	return series
 }
 
-func (v lagView) printConsumers(p *term.Printer, r *lag.Report) {
+func printLagConsumers(p *term.Printer, r *lag.Report) {
 	curves := r.Chart.Consumers[:min(len(r.Consumers), lagConsumerRows)]
-	v.printOutlooks(p, r, curves, len(r.Consumers), "consumer", []string{"Consumer", ">Load"}, func(i int) ([]string, lag.Outlook) {
+	printOutlooks(p, r, curves, len(r.Consumers), "consumer", []string{"Consumer", ">Load"}, func(i int) ([]string, lag.Outlook) {
 		c, load := r.Consumers[i], "?"
 		switch {
 		case len(c.Partitions) == 0:
@@ -104,13 +102,19 @@ func (v lagView) printConsumers(p *term.Printer, r *lag.Report) {
 func (v lagView) printPartitions(p *term.Printer, r *lag.Report) {
 	curves := r.Chart.Partitions
 	if !v.byPartition {
-		curves = curves[:min(len(curves), lagPartitionRows)]
+		curves = slices.DeleteFunc(slices.Clone(curves[:min(len(curves), lagPartitionRows)]), func(c lag.Curve) bool { return slices.Max(c.Records) == 0 })
+		differs := func(p lag.Partition) bool {
+			return p.Rate != r.Partitions[0].Rate || p.Backlog != r.Partitions[0].Backlog
+		}
+		if len(curves) == 0 || !slices.ContainsFunc(r.Partitions, differs) {
+			return // the consumers' rows say it all
+		}
 	}
 	title := "Part."
 	if r.Partitions[0].Topic != "" {
 		title = "Partition"
 	}
-	v.printOutlooks(p, r, curves, len(r.Partitions), "partition", []string{title, "Consumer"}, func(i int) ([]string, lag.Outlook) {
+	printOutlooks(p, r, curves, len(r.Partitions), "partition", []string{title, "Consumer"}, func(i int) ([]string, lag.Outlook) {
 		part := r.Partitions[i]
 		if part.Topic == "" {
 			return []string{fmt.Sprint(part.Partition), part.Consumer}, part.Outlook
@@ -119,43 +123,48 @@ func (v lagView) printPartitions(p *term.Printer, r *lag.Report) {
 	})
 }
 
-// printOutlooks prints a row for each curve, the worst first. A burst or an outage makes the peak matter more
-// than the start.
-func (v lagView) printOutlooks(p *term.Printer, r *lag.Report, curves []lag.Curve, all int, noun string, headers []string, entry func(index int) ([]string, lag.Outlook)) {
-	peaks := r.Chart.Burst != nil || r.Chart.Outage != nil
-	lagHeader, ageHeader := ">Lag now", ">Age now"
-	if peaks {
-		lagHeader, ageHeader = ">Peak lag", ">Peak age"
-	}
-	top := 0.0
+// printOutlooks prints a row for each curve, the worst first.
+func printOutlooks(p *term.Printer, r *lag.Report, curves []lag.Curve, all int, noun string, headers []string, entry func(index int) ([]string, lag.Outlook)) {
+	top, trend := 0.0, ""
 	for _, c := range curves {
 		top = max(top, slices.Max(c.Records))
 	}
+	if top > 0 {
+		trend = "Over time"
+	}
+	lagHeaders, lagCells := lagColumns(r)
 	rows := make([][]term.Cell, len(curves))
 	for i, c := range curves {
-		cells, o := entry(c.Index)
-		size, age, endless := &o.Backlog, o.AgeSeconds, "?"
-		if peaks {
-			size, age = o.PeakLag, o.PeakAgeSeconds
-		}
-		if size == nil {
-			endless = "grows"
-		}
+		names, o := entry(c.Index)
 		tone := term.Plain
 		if o.DrainSeconds == nil || o.LossSeconds != nil {
 			tone = term.Bad
 		}
-		rows[i] = term.Row(tone, append(cells, units.Rate(o.Rate), orElse(size, units.Number, endless), orElse(age, units.Seconds, endless),
-			orElse(o.DrainSeconds, drainText, "never"), term.Sparkline(r.Chart.Seconds, c.Records, top, sparklineWidth))...)
+		rows[i] = term.Row(tone, slices.Concat(names, []string{units.Rate(o.Rate)}, lagCells(o),
+			[]string{orElse(o.DrainSeconds, drainText, "never"), term.Sparkline(r.Chart.Seconds, c.Records, top, sparklineWidth)})...)
 	}
 	if len(curves) < all {
-		p.Heading("The %d worst of %s", len(curves), units.Plural(all, noun))
+		p.Heading("The worst %d of %s", len(curves), units.Plural(all, noun))
 	}
-	trend := "Over time"
-	if top == 0 {
-		trend = ""
+	p.FitTable(slices.Concat(headers, []string{">Receives"}, lagHeaders, []string{">Drains in", trend}), rows, ">Receives", trend)
+}
+
+// lagColumns picks the figures that matter: the peak of a burst or an outage, else the backlog, else the growth.
+func lagColumns(r *lag.Report) (headers []string, cells func(lag.Outlook) []string) {
+	switch {
+	case r.Chart.Burst != nil || r.Chart.Outage != nil:
+		return []string{">Peak lag", ">Peak age"}, func(o lag.Outlook) []string {
+			if o.PeakLag == nil {
+				return []string{"grows", "grows"}
+			}
+			return []string{units.Number(*o.PeakLag), orElse(o.PeakAgeSeconds, units.Seconds, "?")}
+		}
+	case r.Backlog > 0:
+		return []string{">Lag now", ">Age now"}, func(o lag.Outlook) []string {
+			return []string{units.Number(o.Backlog), orElse(o.AgeSeconds, units.Seconds, "?")}
+		}
 	}
-	p.FitTable(append(headers, ">Receives", lagHeader, ageHeader, ">Drains in", trend), rows, ">Receives", ageHeader, trend)
+	return []string{">Lag grows"}, func(o lag.Outlook) []string { return []string{units.Rate(o.Growth)} }
 }
 
 func drainText(seconds float64) string {
