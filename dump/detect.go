@@ -30,27 +30,28 @@ type layout struct {
 type detector struct {
 	*Options
 	*layout
-	name string
-	head []byte
+	name  string
+	head  []byte
+	whole bool // whether the head is all there is
 }
 
 // detect returns as much of the layout as it found even with an error.
-func detect(name string, head []byte, whole bool, options *Options) (*layout, error) {
+func detect(name string, c *content, options *Options) (*detector, error) {
 	l := &layout{rules: rules{keyType: options.KeyType, serialize: !options.KeyType.Verbatim(), join: ":", keyless: options.Blank == BlankKeyless}}
 	if options.KeyJoin != nil {
 		l.join = *options.KeyJoin
 	}
-	if whole && !bytes.HasSuffix(head, []byte("\n")) {
-		head = append(slices.Clip(head), '\n')
+	d := &detector{options, l, name, c.head, c.whole}
+	if c.whole && !bytes.HasSuffix(c.head, []byte("\n")) {
+		d.head = append(slices.Clip(c.head), '\n')
 	}
-	d := &detector{options, l, name, head}
-	return l, d.choose(whole)
+	return d, d.choose()
 }
 
-func (d *detector) choose(whole bool) error {
+func (d *detector) choose() error {
 	lines := d.lines()
-	if d.Format == Lines || len(lines) == 0 && (whole || d.Format == "" || d.Format == Console) {
-		d.empty = whole && len(lines) == 0
+	if d.Format == Lines || len(lines) == 0 && (d.whole || d.Format == "" || d.Format == Console) {
+		d.empty = d.whole && len(lines) == 0
 		d.plainLines(lines)
 		return nil
 	}
@@ -167,11 +168,14 @@ func holdsRecord(head []byte) bool {
 func (d *detector) sample() (*record.Batch, error) {
 	var c chunk
 	c.load(slices.Clip(d.head))
-	stop, err := c.parse(d.parser, d.start, false)
+	stop, err := c.parse(d.parser, d.start, d.whole)
 	if err != nil {
-		err = d.errorAt(stop, err)
+		return &c.Batch, d.errorAt(stop, err)
 	}
-	return &c.Batch, err
+	if err := d.parser.finish(&c.seen); err != nil && d.whole {
+		return &c.Batch, fileError(d.name, 0, err)
+	}
+	return &c.Batch, nil
 }
 
 func (d *detector) keyNames() []string {
@@ -182,7 +186,7 @@ func (d *detector) keyNames() []string {
 }
 
 func (d *detector) note(format string, args ...any) {
-	d.notes.Add(ReadAs, finding.Info, format, args...)
+	d.notes.Add(CodeReadAs, finding.Info, format, args...)
 }
 
 func (d *detector) errorAt(offset int, err error) error {

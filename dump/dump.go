@@ -101,10 +101,11 @@ func (r *run) readAll(ctx context.Context) (record.Info, error) {
 		if contents[i], err = open(file, &r.options); err != nil {
 			return info, err
 		}
-		if layouts[i], err = detect(file.Name, contents[i].head, contents[i].whole, &r.options); err != nil {
+		d, err := detect(file.Name, contents[i], &r.options)
+		if err != nil {
 			return info, err
 		}
-		if i > 0 && contents[i].reopenable { // there may be more files than descriptors
+		if layouts[i] = d.layout; i > 0 && contents[i].reopenable { // there may be more files than descriptors
 			contents[i].close()
 			contents[i] = nil
 		}

@@ -43,7 +43,7 @@ func (cache *gapCache) learn(before *gap, data []byte, i int) (*gap, int) {
 	}
 	g := cache.byText[string(data[i:next])]
 	if g == nil {
-		g = &gap{text: string(data[i:next]), closes: closed, }
+		g = &gap{text: string(data[i:next]), closes: closed}
 		if !closed {
 			g.slot = 1 + slices.Index(cache.owner.members, memberName(name))
 		}

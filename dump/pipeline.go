@@ -42,6 +42,7 @@ type block struct {
 type cutter struct {
 	content *content
 	mutex   sync.Mutex
+	head    []byte // what is left of it
 	offset  int64
 	ended   bool
 	carry   chan carry // from the latest block
@@ -56,6 +57,12 @@ func (c *cutter) next(buffer []byte) (block, bool) {
 	after := make(chan carry, 1)
 	b := block{before: c.carry, after: after}
 	c.carry = after
+	if len(c.head) > 0 { // in blocks of its own, so that an error in it shows even if a pipe then falls silent
+		defer c.mutex.Unlock()
+		b.data = buffer[:copy(buffer, c.head)]
+		c.head = c.head[len(b.data):]
+		return b, true
+	}
 	if file := c.content.random; file != nil {
 		offset := c.offset
 		b.data = buffer[:min(int64(len(buffer)), file.Size()-offset)]
@@ -87,13 +94,9 @@ type worker struct{ seam, body chunk }
 func (r *run) readFile(ctx context.Context, name string, c *content, l *layout, workers []worker) (tally, error) {
 	c.stored.progress.Store(&r.options.Progress)
 	c.stored.report(0)
-	// The head is parsed on its own, so that an error in it shows even if a pipe then falls silent.
-	first, second := make(chan carry, 1), make(chan carry, 1)
-	first <- carry{data: bytes.Clone(c.head[l.start:]), line: lineAt(c.head, l.start)}
-	if err := r.process(ctx, 0, &workers[0], name, l, block{before: first, after: second}); err != nil {
-		return tally{}, err
-	}
-	blocks := &cutter{content: c, carry: second}
+	start := min(l.start, len(c.head)) // a header may lack its line break
+	blocks := &cutter{content: c, head: c.head[start:], carry: make(chan carry, 1)}
+	blocks.carry <- carry{line: lineAt(c.head, start)}
 	var running sync.WaitGroup
 	for id := range workers {
 		running.Go(func() {

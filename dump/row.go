@@ -46,7 +46,6 @@ func (r *rules) addKey(c *chunk, s record.Span) error {
 			return errLostKey
 		}
 		s.Kind = record.Lost
-		c.seen[lostKeys]++
 	case r.serialize:
 		start := len(c.Data)
 		var err error

@@ -69,6 +69,17 @@ func Read(r ReadRequest, files ...dump.File) (record.Source, error) {
 	return source, nil
 }
 
+// Preview shows how the start of a file would be read, even while its key column is unsettled.
+// The first 256 KiB of the file are enough, unless its first record is longer.
+func Preview(r ReadRequest, file dump.File) (*dump.Preview, error) {
+	var f form
+	options := r.options(&f)
+	if err := f.err(); err != nil {
+		return nil, err
+	}
+	return dump.Peek(options, file)
+}
+
 func (r ReadRequest) options(f *form) dump.Options {
 	word := func(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 	options := dump.Options{
