@@ -3,7 +3,6 @@ package sizing
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -60,10 +59,10 @@ func (r *Report) summary(o Options) string {
 	if margins := o.Phrase(); margins != "" {
 		text += ", allowing for " + margins
 	}
-	text += ". That runs at " + wholePercent(r.Utilization) + " on average"
+	text += ". That runs at " + units.Utilization(r.Utilization) + " on average"
 	switch {
 	case o.Peak > 1:
-		text += " and " + wholePercent(r.PeakUtilization) + " at the planned peak."
+		text += " and " + units.Utilization(r.PeakUtilization) + " at the planned peak."
 	case r.DoublePeakPartitions > int64(r.Partitions):
 		text += "; a 2x peak needs " + units.Count(r.DoublePeakPartitions) + "."
 	default:
@@ -95,13 +94,6 @@ func (m Margins) Phrase() string {
 		parts = append(parts, units.Percent(m.Headroom)+" headroom")
 	}
 	return units.List(parts, "and")
-}
-
-func wholePercent(share float64) string {
-	if share >= 0.1 && share < 0.995 {
-		share = math.Round(share*100) / 100
-	}
-	return units.Percent(share)
 }
 
 func working(m Margins, load, capacity string, need float64) string {

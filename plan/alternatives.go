@@ -1,0 +1,153 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/resize"
+)
+
+// The names of the choices.
+const (
+	nameRecommended    = "recommended"
+	nameCurrent        = "today"
+	nameEvenLoad       = "even-load guess"
+	nameLeastMovement  = "least movement"
+	nameFewerConsumers = "fewer consumers"
+	nameSmallest       = "smallest"
+	nameLessHeadroom   = "less headroom"
+	nameMoreRoom       = "room to grow"
+)
+
+const mostAlternatives = 3
+
+// findAlternatives offers layouts that each beat the recommended one in some way.
+func (p *planner) findAlternatives(ctx context.Context, best layout, met target) error {
+	r, seen := p.report, []layout{best}
+	if r.Current != nil {
+		seen = append(seen, layout{r.Current.Partitions, r.Current.Consumers})
+	}
+	offer := func(name string, l layout) {
+		if !slices.Contains(seen, l) && len(r.Alternatives) < mostAlternatives {
+			seen, r.Alternatives = append(seen, l), append(r.Alternatives, p.choice(name, l))
+		}
+	}
+	smallest, err := p.smallest(ctx, met, best.partitions)
+	if err != nil {
+		return err
+	}
+	offer(nameLeastMovement, p.leastMovement(best, met))
+	offer(nameFewerConsumers, p.fewerConsumers(best, met))
+	if lean := p.lean(best, met); lean.consumers < best.consumers || lean.partitions < best.partitions {
+		offer(nameLessHeadroom, lean)
+	}
+	if smallest < best.partitions {
+		offer(nameSmallest, p.staff(smallest, met))
+	}
+	if spare := (layout{best.partitions, best.partitions}); r.Action == Keep && p.relieves(spare, best) {
+		offer(nameMoreRoom, spare)
+	}
+	for _, factor := range []int{2, 4} {
+		if i := slices.IndexFunc(p.preferred, func(n int) bool { return n >= factor*best.partitions && p.fits(n, met) }); i >= 0 {
+			if l := p.staff(p.preferred[i], met); len(r.Alternatives) < 2 || factor == 2 && p.relieves(layout{l.partitions, l.partitions}, best) {
+				offer(nameMoreRoom, l)
+			}
+		}
+	}
+	return nil
+}
+
+// relieves reports whether a's busiest consumer has markedly less to do than b's, and not through noise.
+func (s *search) relieves(a, b layout) bool {
+	return s.clearlyBelow(slices.Max(s.consumerShares(a)), 0.85*slices.Max(s.consumerShares(b)))
+}
+
+// leastMovement returns the first multiple of the current count that fits, if the best layout is none.
+func (s *search) leastMovement(best layout, met target) layout {
+	if s.Current == 0 || best.partitions%s.Current == 0 {
+		return best
+	}
+	for _, n := range s.preferred {
+		// A share 1 - gcd/n of all keys moves, which a large multiple makes worse again.
+		if n%s.Current == 0 && s.fits(n, met) && resize.ExpectedShare(s.Current, n) < resize.ExpectedShare(s.Current, best.partitions) {
+			return s.staff(n, met)
+		}
+	}
+	return best
+}
+
+// fewerConsumers returns the layout with the fewest consumers within four times the partitions,
+// if that saves a tenth of them.
+func (s *search) fewerConsumers(best layout, met target) layout {
+	const mostToTry = 24
+	fewest, tried := best, 0
+	for _, n := range s.preferred {
+		if n <= best.partitions || n > 4*best.partitions || !s.fits(n, met) {
+			continue
+		}
+		if tried++; tried > mostToTry {
+			break
+		}
+		l := s.staff(n, met)
+		if 10*l.consumers <= 9*fewest.consumers && s.certain(s.spreads[n], slices.Max(s.consumerShares(l)), met) {
+			fewest = l
+		}
+	}
+	return fewest
+}
+
+// lean returns the first layout that keeps up with half the spare capacity of the target, or else with none.
+func (s *search) lean(best layout, met target) layout {
+	for _, consumer := range []float64{(met.consumer + 1) / 2, 1} {
+		t := target{consumer, max(met.partition, 1)}
+		n, _ := s.firstPreferred(t)
+		if n == 0 {
+			continue
+		}
+		if l := s.staff(n, t); l.partitions <= best.partitions && l != best {
+			return l
+		}
+	}
+	return best
+}
+
+// cost words what an alternative gives and takes, against the recommended choice.
+func (p *planner) cost(c, best *Choice) string {
+	var changes []string
+	for _, d := range []struct {
+		by   int
+		noun string
+	}{{c.Partitions - best.Partitions, "partition"}, {c.Consumers - best.Consumers, "consumer"}} {
+		if d.by > 0 {
+			changes = append(changes, units.Plural(d.by, "more "+d.noun))
+		} else if d.by < 0 {
+			changes = append(changes, units.Plural(-d.by, "fewer "+d.noun))
+		}
+	}
+	text := units.List(changes, "and")
+	switch c.Name {
+	case nameLeastMovement:
+		text += ", and keys move only onto new partitions"
+	case nameLessHeadroom:
+		text += ", but " + headroomLeft(c.Utilization) + " to catch up with"
+	case nameSmallest:
+		text += ", but a count that divides less well"
+	case nameMoreRoom:
+		if c.Partitions == best.Partitions {
+			text += ", which leaves the busiest at " + percent(c.Utilization)
+			break
+		}
+		text += fmt.Sprintf("; with a consumer for each partition it keeps up with %s the load, against %s", p.reach(c), p.reach(best))
+	}
+	if p.report.Action == Keep && c.Partitions != best.Partitions {
+		text += "; it takes a resize"
+	}
+	return text + "."
+}
+
+// reach says how many times the load a choice's partitions could carry.
+func (p *planner) reach(c *Choice) string {
+	return units.Times(roundDown(1 / p.consumerUse(c.BusiestPartitionShare)))
+}

@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/profile"
+	"github.com/keyspread/keyspread/sizing"
+)
+
+// The codes of a Report's own findings. It can also carry sizing.LittleHeadroom and sizing.ManyPartitions.
+const (
+	CodeInfeasible     finding.Code = "infeasible"
+	CodeResize         finding.Code = "resize-needed"
+	CodeHotKey         finding.Code = "hot-key"
+	CodeUnevenKeyless  finding.Code = "uneven-keyless"
+	CodePartitionSpeed finding.Code = "partition-speed"
+	CodeSmallSample    finding.Code = "small-sample"
+	CodeOwnersVary     finding.Code = "owners-vary"
+)
+
+// Codes lists the findings that a Report can carry, besides those of its model.
+func Codes() []finding.Code {
+	return []finding.Code{
+		CodeInfeasible, CodeResize, CodeHotKey, CodeUnevenKeyless, CodePartitionSpeed, CodeSmallSample, CodeOwnersVary,
+		sizing.LittleHeadroom, sizing.ManyPartitions,
+	}
+}
+
+func (p *planner) addFindings() {
+	r := p.report
+	if !r.Feasible {
+		r.Findings.Add(CodeInfeasible, finding.Critical, "Lag on the busiest partition grows for as long as this load lasts, however many consumers there are.")
+	}
+	if r.Action == Grow {
+		r.Findings.Add(CodeResize, finding.Warning,
+			"Adding partitions cannot be undone, and a key that moves can be read out of order across the change. 'keyspread resize --from %d --to %d' shows what moves.",
+			p.Current, *r.Partitions)
+	}
+	p.findHotKey()
+	p.findUnevenKeyless()
+	p.findNoise()
+	if r.Feasible {
+		p.findShortfalls(r.Recommended)
+		p.findVaryingOwners(r.Recommended)
+	}
+}
+
+// keysOver returns the keys that alone take more than this much of a consumer or a partition.
+func (p *planner) keysOver(utilization float64) []*profile.Key {
+	return slices.DeleteFunc(slices.Clone(p.pinned), func(key *profile.Key) bool { return within(p.keyUse(key), utilization) })
+}
+
+func (p *planner) findHotKey() {
+	r := p.report
+	if over := p.keysOver(1); len(over) > 0 {
+		others := ""
+		if more := len(over) - 1; more > 0 {
+			others = " The same is true of " + units.Plural(more, "more key") + "."
+			if len(over) == len(p.pinned) && p.model.Profile.DistinctKeys > int64(len(over)) {
+				others = " The same is true of at least " + units.Count(more) + " more keys."
+			}
+		}
+		r.Findings.Add(CodeHotKey, finding.Critical, "The key %s has %s of all records, and is too much on any partition.%s",
+			p.model.Profile.Label(over[0]).Quoted(), units.Percent(float64(over[0].Records)/float64(p.records)), others)
+		return
+	}
+	// A key that takes half of a consumer matters only if it also outweighs a partition's fair share.
+	if len(r.HotKeys) == 0 || !r.Feasible {
+		return
+	}
+	if hot := r.HotKeys[0]; hot.Utilization > (1-p.Headroom)/2 && p.clearlyBelow(1/float64(*r.Partitions), hot.Share) {
+		r.Findings.Add(CodeHotKey, finding.Warning,
+			"The key %s has %s of all records and alone takes %s of a consumer. Past %s records/s in all, no count will keep up.",
+			hot.Quoted(), units.Percent(hot.Share), percent(hot.Utilization), units.Number(roundDown(p.ConsumerRate/hot.Share)))
+	}
+}
+
+// keylessAtFault reports whether today's count would keep up but for where keyless records were observed.
+func (p *planner) keylessAtFault() bool {
+	current := p.report.Current
+	return !p.report.Feasible && current != nil && current.Verdict == FallsBehind && within(p.consumerUse(p.spreads[p.Current].busiest), 1)
+}
+
+func (p *planner) findUnevenKeyless() {
+	if p.Current == 0 {
+		return
+	}
+	observed, even := p.consumerUse(p.report.Current.BusiestPartitionShare), p.consumerUse(p.spreads[p.Current].busiest)
+	if p.verdict(observed) != Fits && p.verdict(observed) != p.verdict(even) && observed > even {
+		p.report.Findings.Add(CodeUnevenKeyless, finding.Warning,
+			"Spread evenly, the records without a key would leave the busiest partition at %s of a consumer, not %s. A sticky producer looks like this over a short sample; if a long one agrees, look for a producer that picks its own partition.",
+			percent(even), percent(observed))
+	}
+}
+
+func (p *planner) findNoise() {
+	r := p.report
+	warn := func(format string, args ...any) {
+		r.Findings.Add(CodeSmallSample, finding.Warning, "With only %s, "+format+" Unless this is all the traffic, read more before you act.",
+			append([]any{units.Plural(p.records, "record")}, args...)...)
+	}
+	switch {
+	case p.records == 0 || p.keylessAtFault():
+	case !r.Feasible:
+		if !p.clearlyBelow(p.shareAt(1), p.spreads[p.lightest()].busiest) && !within(p.consumerUse(p.spreads[p.lightest()].busiest), 1) {
+			warn("the overload could be chance.")
+		}
+	case r.Action == Grow && p.spreads[p.Current].looksEven && within(p.consumerUse(1/float64(p.Current)), 1-p.Headroom) && r.Current.Verdict == FallsBehind:
+		warn("today's overload could be chance: an even load would fit.")
+	case r.Recommended.Verdict == Fits && p.Headroom == 0:
+	case !p.spreads[*r.Partitions].looksEven && !p.clearlyBelow(r.Recommended.BusiestConsumerShare, p.shareAt(1)),
+		r.Recommended.Utilization > 0.5 && p.records < 30*int64(*r.Consumers):
+		warn("the busiest consumer's true load could be more than it can handle.")
+	}
+}
+
+func (p *planner) findShortfalls(best *Choice) {
+	r := p.report
+	switch {
+	case best.Verdict == Fits || r.Findings.Has(CodeUnevenKeyless):
+	case p.fits(best.Partitions, target{1 - p.Headroom, math.Inf(1)}) && p.carries(layout{best.Partitions, best.Consumers}, best.BusiestConsumerShare, p.wanted()):
+		r.Findings.Add(sizing.LittleHeadroom, finding.Info,
+			"The busiest consumer is over the %s aimed for, but by no more than this sample's noise, which is no reason for more partitions or consumers.", units.Percent(1-p.Headroom))
+	default:
+		r.Findings.Add(sizing.LittleHeadroom, finding.Warning, "No count up to %s keeps %s headroom. This plan has %s to catch up with after a pause.",
+			units.Count(p.high), units.Percent(p.Headroom), headroomLeft(best.Utilization))
+	}
+	if use := best.PartitionUtilization; use != nil && !within(*use, 1-p.Headroom) {
+		r.Findings.Add(CodePartitionSpeed, finding.Warning, "The fullest partition takes %s, against a speed of %s, and no count that suits the consumers leaves it the headroom.",
+			units.ByteRate(*use*p.partitionSpeed()), units.ByteRate(p.partitionSpeed()))
+	}
+	const many = 200
+	if best.Partitions > many && r.Action != Keep {
+		r.Findings.Add(sizing.ManyPartitions, finding.Warning,
+			"%s is a lot for one topic: each costs open files and replication latency. A faster consumer needs fewer.", units.Plural(best.Partitions, "partition"))
+	}
+}
+
+// findVaryingOwners warns if the plan holds only while the heaviest partitions have different owners.
+func (p *planner) findVaryingOwners(best *Choice) {
+	shares := slices.Sorted(slices.Values(p.partitionShares(best.Partitions)))
+	worst := 0.0
+	for _, share := range shares[len(shares)-(best.Partitions+best.Consumers-1)/best.Consumers:] {
+		worst += share
+	}
+	use := p.consumerUse(worst)
+	if within(use, 1) {
+		return
+	}
+	severity, cause := finding.Warning, "Owners under "+string(p.Assignor)+" depend on the group's history, which"
+	if p.Assignor == assign.Range || p.Assignor == assign.RoundRobin {
+		severity, cause = finding.Info, "This holds for "+units.Plural(best.Consumers, "consumer")+" under "+string(p.Assignor)+". Another assignor or group size"
+	}
+	p.report.Findings.Add(CodeOwnersVary, severity, "%s could join the heaviest partitions on one consumer, at up to %s; %s rule that out.",
+		cause, percent(use), units.Plural(best.Partitions, "consumer"))
+}

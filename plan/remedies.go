@@ -1,0 +1,137 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/profile"
+	"github.com/keyspread/keyspread/skew"
+)
+
+// findRemedies plans again with the heavy keys salted, and with a faster consumer.
+func (p *planner) findRemedies(ctx context.Context) error {
+	r := p.report
+	if p.only > 0 || p.keylessAtFault() {
+		return nil
+	}
+	salt, err := p.salt(ctx)
+	if err != nil {
+		return err
+	}
+	short := !r.Feasible || r.Recommended.Verdict != Fits && p.consumerUse(p.heaviestKey) > 1-p.Headroom
+	// Salting costs a key its order, so it is not offered for a small saving.
+	if salt != nil && (short || 3*salt.Consumers <= 2**r.Consumers || r.Action == Grow && salt.Partitions == p.Current) {
+		r.Remedies = append(r.Remedies, *salt)
+	}
+	if !short {
+		return nil
+	}
+	faster, err := p.fasterConsumer(ctx)
+	if faster != nil {
+		r.Remedies = append(r.Remedies, *faster)
+	}
+	return err
+}
+
+// replan returns the plan for other options or other keys, or nil if there is none.
+func replan(ctx context.Context, o Options, sc *scale) (*Remedy, error) {
+	s, err := newSearch(ctx, o, sc)
+	if err != nil {
+		return nil, err
+	}
+	best, _, found, err := s.best(ctx)
+	if !found {
+		return nil, err
+	}
+	return &Remedy{Partitions: best.partitions, Consumers: best.consumers, Utilization: s.choice("", best).Utilization}, nil
+}
+
+// keyUse returns how much of a consumer a key takes, or of a partition whose speed was given, if that is more.
+func (p *planner) keyUse(key *profile.Key) float64 {
+	share := float64(key.Records) / float64(p.records)
+	use := p.consumerUse(share)
+	if p.PartitionSpeed == 0 {
+		return use
+	}
+	if all := p.model.Profile.Bytes; all > 0 {
+		share = float64(key.Bytes) / float64(all)
+	}
+	return max(use, p.partitionUse(share))
+}
+
+// salt splits each key that takes over half of what a consumer may, into parts of at most a quarter:
+// the parts are hashed like any key, so some will meet.
+func (p *planner) salt(ctx context.Context) (*Remedy, error) {
+	const mostKeys, mostParts = 100, 4096 // beyond these, the key itself needs rethinking
+	var (
+		salts  []Salt
+		salted []*profile.Key
+		parts  float64
+	)
+	for _, key := range p.pinned {
+		if load := p.keyUse(key) / (1 - p.Headroom); load > 0.5 {
+			ways := math.Ceil(4 * load)
+			if parts += ways; parts > mostParts || len(salts) == mostKeys {
+				return nil, nil
+			}
+			salts, salted = append(salts, Salt{p.model.Profile.Label(key), int(ways)}), append(salted, key)
+		}
+	}
+	if salts == nil {
+		return nil, nil
+	}
+	remedy, err := replan(ctx, p.Options, &scale{records: p.records, spreads: map[int]*spread{}, loads: func(counts []int) ([]placement.Load, error) {
+		loads, err := p.model.Loads(counts)
+		for i := range loads {
+			for k, key := range salted {
+				loads[i] = skew.Salt(p.model, loads[i], key, salts[k].Ways)
+			}
+		}
+		return loads, err
+	}})
+	if remedy != nil {
+		remedy.Kind, remedy.Salts = "salt", salts
+		remedy.Message = fmt.Sprintf("Salt %s. Then %s. A salted key's records lose their order.", describeSalts(salts), p.outcome(remedy))
+	}
+	return remedy, err
+}
+
+func describeSalts(salts []Salt) string {
+	const most = 3
+	var parts []string
+	for _, salt := range salts[:min(most, len(salts))] {
+		parts = append(parts, salt.Quoted()+" "+units.Plural(salt.Ways, "way"))
+	}
+	if more := len(salts) - most; more > 0 {
+		parts = append(parts, units.Plural(more, "more key"))
+	}
+	return units.List(parts, "and")
+}
+
+// fasterConsumer leaves the heaviest key some room beside it, as other keys will share its partition.
+func (p *planner) fasterConsumer(ctx context.Context) (*Remedy, error) {
+	const room = 1.25
+	o := p.Options
+	o.ConsumerRate = roundUp(p.Provision(p.Rate) * max(room*p.heaviestKey, p.spreads[p.lightest()].busiest))
+	if o.ConsumerRate <= p.ConsumerRate {
+		return nil, nil
+	}
+	remedy, err := replan(ctx, o, p.scale)
+	if remedy != nil {
+		remedy.Kind, remedy.ConsumerRate = "faster-consumer", o.ConsumerRate
+		remedy.Message = fmt.Sprintf("Make a consumer handle %s (%s today's). Then %s. Every key keeps its order.",
+			units.Rate(o.ConsumerRate), units.Times(o.ConsumerRate/p.ConsumerRate), p.outcome(remedy))
+	}
+	return remedy, err
+}
+
+func (p *planner) outcome(r *Remedy) string {
+	partitions := units.Plural(r.Partitions, "partition")
+	if r.Partitions == p.Current {
+		partitions = "today's " + partitions
+	}
+	return fmt.Sprintf("%s and %s are enough, the busiest at %s", partitions, units.Plural(r.Consumers, "consumer"), percent(r.Utilization))
+}

@@ -1,0 +1,120 @@
+package plan
+
+import (
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/sizing"
+)
+
+// An Action is what a plan does to the topic.
+type Action string
+
+// The actions.
+const (
+	Create Action = "create"
+	Keep   Action = "keep"
+	Grow   Action = "grow"
+	None   Action = "none" // no count will do
+)
+
+// A Report is one decision, with its reasons and its alternatives. A utilization is a load at the planned
+// peak over the capacity that serves it: above 1, lag grows.
+type Report struct {
+	Summary  string `json:"summary"`
+	Feasible bool   `json:"feasible"`
+	Action   Action `json:"action"`
+	// Partitions is never below the current count. Without a feasible plan it is that count, or nil.
+	Partitions *int `json:"partitions"`
+	Consumers  *int `json:"consumers"` // nil without a feasible plan
+
+	Recommended  *Choice  `json:"recommended"`
+	Current      *Choice  `json:"current"`   // the topic as it is, with the fewest consumers that do it justice
+	EvenLoad     *Choice  `json:"even_load"` // what assuming an even load would pick, if that is less, under the real keys
+	Alternatives []Choice `json:"alternatives"`
+	Remedies     []Remedy `json:"remedies"`
+
+	Sweep   []Point  `json:"sweep"`
+	HotKeys []HotKey `json:"hot_keys"`
+	// ConsumerUtilization has an entry for each recommended consumer.
+	ConsumerUtilization []float64 `json:"consumer_utilization"`
+
+	Steps []string `json:"steps"` // how to grow the topic safely
+	// Commands carry out the action, each with another tool. The first is for kafka-topics.sh.
+	Commands []sizing.Definition `json:"commands"`
+
+	Rate         float64 `json:"rate"`
+	PeakRate     float64 `json:"peak_rate"` // after peak and growth
+	ConsumerRate float64 `json:"consumer_rate"`
+	sizing.Margins
+	TargetUtilization float64          `json:"target_utilization"` // 1 - Headroom
+	Assignor          assign.Assignor  `json:"assignor"`
+	Input             *placement.Basis `json:"input"` // nil for a plan from numbers alone
+	Assumptions       []string         `json:"assumptions"`
+	Findings          finding.List     `json:"findings"`
+}
+
+// A Verdict sums up a utilization.
+type Verdict string
+
+// The verdicts.
+const (
+	Fits        Verdict = "fits"
+	Tight       Verdict = "tight" // keeps up, with less than the headroom asked for
+	FallsBehind Verdict = "falls behind"
+)
+
+// A Choice is a partition count with a consumer count.
+type Choice struct {
+	Name       string `json:"name"`
+	Partitions int    `json:"partitions"`
+	Consumers  int    `json:"consumers"`
+
+	BusiestPartitionShare float64 `json:"busiest_partition_share"` // of all records
+	BusiestConsumerShare  float64 `json:"busiest_consumer_share"`
+	Utilization           float64 `json:"utilization"` // of the busiest consumer
+	// PartitionUtilization is that of the partition with the most bytes, or nil if sizes are unknown.
+	PartitionUtilization *float64 `json:"partition_utilization"`
+	Verdict              Verdict  `json:"verdict"`
+
+	// MovedShare is the share of records whose key changes partition, or nil for a new topic.
+	MovedShare *float64 `json:"moved_share"`
+	// Cost says what an alternative gives and takes, against the recommendation.
+	Cost string `json:"cost"`
+}
+
+// A Remedy is a change outside the topic, with the plan that it would allow.
+type Remedy struct {
+	Kind         string  `json:"kind"`                    // "salt" or "faster-consumer"
+	Salts        []Salt  `json:"salts,omitempty"`         // for salt
+	ConsumerRate float64 `json:"consumer_rate,omitempty"` // for faster-consumer
+	Partitions   int     `json:"partitions"`
+	Consumers    int     `json:"consumers"`
+	Utilization  float64 `json:"utilization"`
+	Message      string  `json:"message"`
+}
+
+// A Salt splits one key into several.
+type Salt struct {
+	keys.Label
+	Ways int `json:"ways"`
+}
+
+// A Point is the best that one partition count can do, which is with a consumer for each partition.
+type Point struct {
+	Partitions  int     `json:"partitions"`
+	Utilization float64 `json:"utilization"`
+	// KeyUtilization is the part of Utilization due to that partition's heaviest key, if it is among HotKeys.
+	KeyUtilization float64 `json:"key_utilization"`
+	Verdict        Verdict `json:"verdict"`
+	Note           string  `json:"note"` // the Name of a Choice with this count, if any
+}
+
+// A HotKey is a key that takes a large part of one consumer.
+type HotKey struct {
+	keys.Label
+	Share       float64 `json:"share"`
+	Rate        float64 `json:"rate"` // at the planned peak
+	Utilization float64 `json:"utilization"`
+}

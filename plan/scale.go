@@ -1,0 +1,106 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/profile"
+)
+
+// A spread is the load at one partition count.
+type spread struct {
+	// observed has keyless records where they were seen, and shares has them spread evenly. Counts are compared
+	// by shares: no key put those records where they are, so another count would not move them for the better.
+	observed, shares  []float64
+	busiest, heaviest float64 // the largest of shares, and the largest share of the bytes
+	// looksEven is set when chance alone could have made an even load look like this one.
+	looksEven bool
+}
+
+func newSpread(load placement.Load) *spread {
+	s := &spread{observed: load.Shares()}
+	s.shares = s.observed
+	if load.Keyless != nil {
+		for _, t := range load.Keyless {
+			load.Spread.Records += t.Records
+			load.Spread.Bytes += t.Bytes
+		}
+		load.Keyless = nil
+		s.shares = load.Shares()
+	}
+	s.busiest, s.heaviest = slices.Max(s.shares), slices.Max(load.ByteShares())
+	busiest, _ := load.Busiest()
+	s.looksEven = float64(load.Keyed[busiest].Records) <= placement.NoiseCeiling(load.KeyedTotal().Records, load.Partitions())
+	return s
+}
+
+// A scale weighs one set of keys at any count, and remembers what it has weighed.
+type scale struct {
+	loads   func(counts []int) ([]placement.Load, error)
+	records int64 // in the sample; 0 if the load is exact
+	spreads map[int]*spread
+
+	heaviestKey float64 // the share of the heaviest key that stays on one partition
+	only        int     // if not 0, the one count that can be weighed
+}
+
+// newScale weighs the model's keys, or an even load if it is nil.
+func newScale(m *placement.Model) *scale {
+	if m == nil {
+		return &scale{loads: evenLoads, spreads: map[int]*spread{}}
+	}
+	s := &scale{loads: m.Loads, records: m.Profile.Records, spreads: map[int]*spread{}}
+	if pinned := pinnedKeys(m); len(pinned) > 0 {
+		s.heaviestKey = float64(pinned[0].Records) / float64(s.records)
+	}
+	return s
+}
+
+// pinnedKeys returns the heaviest of the keys that a hash ties to one partition, heaviest first.
+func pinnedKeys(m *placement.Model) []*profile.Key {
+	var pinned []*profile.Key
+	if m != nil && m.Predicts {
+		for i := range m.Profile.Heaviest {
+			if key := &m.Profile.Heaviest[i]; m.Hashes(key) {
+				pinned = append(pinned, key)
+			}
+		}
+	}
+	return pinned
+}
+
+func evenLoads(counts []int) ([]placement.Load, error) {
+	loads := make([]placement.Load, len(counts))
+	if len(counts) > 0 {
+		nothing := make([]placement.Tally, slices.Max(counts))
+		for i, n := range counts {
+			loads[i] = placement.Load{Keyed: nothing[:n], Spread: placement.Tally{Records: 1}}
+		}
+	}
+	return loads, nil
+}
+
+// weigh adds the counts to spreads, in one pass over the keys.
+func (s *scale) weigh(ctx context.Context, counts ...int) error {
+	counts = slices.DeleteFunc(slices.Clone(counts), func(n int) bool { return s.spreads[n] != nil })
+	if err := ctx.Err(); err != nil || len(counts) == 0 {
+		return err
+	}
+	loads, err := s.loads(counts)
+	for _, load := range loads {
+		s.spreads[load.Partitions()] = newSpread(load)
+	}
+	return err
+}
+
+// clearlyBelow reports whether share a is below share b by more than the sample's noise.
+func (s *scale) clearlyBelow(a, b float64) bool {
+	if s.records == 0 {
+		return within(a, b)
+	}
+	return placement.ClearlyBelow(a, b, s.records)
+}
+
+// within allows for rounding, so that a load that fits exactly on paper fits here.
+func within(load, limit float64) bool { return load <= limit*(1+1e-9) }

@@ -1,0 +1,131 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/sizing"
+)
+
+func (p *planner) explain() {
+	r := p.report
+	for i := range r.Alternatives {
+		r.Alternatives[i].Cost = p.cost(&r.Alternatives[i], r.Recommended)
+	}
+	if r.Feasible {
+		r.Summary = p.decision() + " " + p.reason()
+	} else {
+		r.Summary = p.refusal()
+	}
+	p.addFindings()
+	r.Assumptions = p.assumptions()
+	if p.model != nil {
+		var counts []int
+		for _, point := range r.Sweep {
+			counts = append(counts, point.Partitions)
+		}
+		r.Input = new(p.model.Basis(counts...))
+		r.Findings = append(r.Findings, p.model.Findings...)
+	}
+}
+
+func (p *planner) decision() string {
+	best := p.report.Recommended
+	partitions, consumers := units.Plural(best.Partitions, "partition"), units.Plural(best.Consumers, "consumer")
+	switch p.report.Action {
+	case Create:
+		return fmt.Sprintf("Create %s and run %s.", partitions, consumers)
+	case Keep:
+		return fmt.Sprintf("Leave it at %s and run %s.", partitions, consumers)
+	}
+	return fmt.Sprintf("Grow from %s to %s and run %s.", units.Count(p.Current), partitions, consumers)
+}
+
+func (p *planner) reason() string {
+	r, best := p.report, p.report.Recommended
+	text := fmt.Sprintf("At %s the busiest consumer runs at %s of its %s", p.load(), percent(best.Utilization), units.Rate(p.ConsumerRate))
+	switch {
+	case p.Headroom == 0:
+	case best.Verdict == Fits:
+		text += ", which keeps " + units.Percent(p.Headroom) + " headroom"
+	default:
+		text += ", short of " + units.Percent(p.Headroom) + " headroom"
+	}
+	switch {
+	case r.Action == Grow && p.partitionBound(r.Current):
+		return text + fmt.Sprintf(". Today the fullest partition takes %s of %s. The change moves %s.",
+			percent(*r.Current.PartitionUtilization), units.ByteRate(p.partitionSpeed()), p.moved(best))
+	case r.Action == Grow:
+		return text + fmt.Sprintf("; today it cannot get below %s. The change moves %s.", percent(r.Current.Utilization), p.moved(best))
+	case r.EvenLoad != nil:
+		return text + fmt.Sprintf(". An even load would need only %s, but these keys would put one consumer at %s.",
+			units.Count(r.EvenLoad.Partitions), percent(r.EvenLoad.Utilization))
+	}
+	return text + "."
+}
+
+// partitionBound reports whether it is a partition's bytes, and not its consumer, that rule a choice out.
+func (p *planner) partitionBound(c *Choice) bool {
+	return c.Verdict == Fits && c.PartitionUtilization != nil
+}
+
+func (p *planner) load() string {
+	text := units.Number(p.peakRate()) + " records/s"
+	if margins := (sizing.Margins{Peak: p.Peak, Growth: p.Growth}).Phrase(); margins != "" {
+		text += " (after " + margins + ")"
+	}
+	return text
+}
+
+func (p *planner) moved(c *Choice) string {
+	if p.model == nil {
+		return "about " + percent(*c.MovedShare) + " of keys"
+	}
+	return percent(*c.MovedShare) + " of the traffic to other partitions"
+}
+
+// refusal says why no plan is feasible.
+func (p *planner) refusal() string {
+	const opening = "No partition count is enough: "
+	if p.keylessAtFault() {
+		return fmt.Sprintf("More partitions will not help: records without a key sit so unevenly on today's %s that one needs %s of a consumer.",
+			units.Count(p.Current), percent(p.report.Current.Utilization))
+	}
+	if over := p.keysOver(1); len(over) > 0 {
+		key := p.model.Profile.Label(over[0]).Quoted()
+		share := float64(over[0].Records) / float64(p.records)
+		if use := p.consumerUse(share); !within(use, 1) {
+			return fmt.Sprintf(opening+"the key %s alone sends %s records/s, %s of one consumer's %s, and a key is read by one consumer.",
+				key, units.Number(share*p.peakRate()), percent(use), units.Rate(p.ConsumerRate))
+		}
+		return fmt.Sprintf(opening+"the key %s alone sends %s of one partition's %s, and a key stays on one partition.",
+			key, percent(p.keyUse(over[0])), units.ByteRate(p.PartitionSpeed))
+	}
+	n := p.lightest()
+	need := percent(p.consumerUse(p.spreads[n].busiest)) + " of a consumer's " + units.Rate(p.ConsumerRate)
+	if within(p.consumerUse(p.spreads[n].busiest), 1) {
+		need = percent(p.partitionUse(p.spreads[n].heaviest)) + " of a partition's " + units.ByteRate(p.PartitionSpeed)
+	}
+	return fmt.Sprintf("No count up to %s is enough for %s: on %s the busiest still needs %s.",
+		units.Count(p.high), p.load(), units.Plural(n, "partition"), need)
+}
+
+func (p *planner) assumptions() []string {
+	notes := []string{"Each key keeps its share of the traffic, and every record takes a consumer the same time."}
+	if p.model == nil {
+		notes[0] = "No keys were given, so the load is taken to be even. Real keys are often not: give a dump of them."
+	}
+	group := "The group reads only this topic, under the " + string(p.Assignor) + " assignor"
+	if p.Assignor == assign.Range {
+		group += ", Java's default"
+	}
+	notes = append(notes, group+".")
+	switch {
+	case p.RecordSize == 0:
+		notes = append(notes, "A partition's bytes are not checked; --record-size adds that.")
+	case p.PartitionSpeed == 0:
+		notes = append(notes, fmt.Sprintf("A record averages %s, and a partition takes %s, a rule of thumb.", units.Bytes(p.RecordSize), units.ByteRate(p.partitionSpeed())))
+	}
+	return notes
+}

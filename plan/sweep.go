@@ -1,0 +1,56 @@
+package plan
+
+import "slices"
+
+// listHotKeys names the keys that each take a tenth of a consumer or more, if they stand out from the rest.
+func (p *planner) listHotKeys() {
+	const most, leastUse = 5, 0.1
+	for _, key := range p.pinned[:min(most, len(p.pinned))] {
+		share := float64(key.Records) / float64(p.records)
+		if use := p.consumerUse(share); use >= leastUse && (key.Records > 1 || use > 1) {
+			p.report.HotKeys = append(p.report.HotKeys, HotKey{p.model.Profile.Label(key), share, share * p.peakRate(), use})
+		}
+	}
+}
+
+// drawSweep charts the counts of the choices, with enough preferred ones around them to show the trend.
+func (p *planner) drawSweep() {
+	const points = 12
+	notes := map[int]string{}
+	counts, last := []int{}, 0
+	for _, c := range p.report.Choices() {
+		if _, seen := notes[c.Partitions]; !seen {
+			notes[c.Partitions], counts, last = c.Name, append(counts, c.Partitions), max(last, c.Partitions)
+		}
+	}
+	if !p.report.Feasible {
+		last = max(last, 4*p.low)
+	}
+	others := slices.DeleteFunc(slices.Clone(p.preferred), func(n int) bool {
+		return n > last || slices.Contains(counts, n) || p.report.EvenLoad != nil && n < p.report.EvenLoad.Partitions
+	})
+	room := min(points-len(counts), len(others))
+	for i := range room {
+		counts = append(counts, others[(i+1)*len(others)/room-1])
+	}
+	slices.Sort(counts)
+	for _, n := range counts {
+		point := p.point(n)
+		point.Note = notes[n]
+		p.report.Sweep = append(p.report.Sweep, point)
+	}
+}
+
+func (p *planner) point(n int) Point {
+	shares := p.partitionShares(n)
+	busiest := slices.Index(shares, slices.Max(shares))
+	point := Point{Partitions: n, Utilization: p.consumerUse(shares[busiest])}
+	point.Verdict = p.verdict(point.Utilization)
+	for i, hot := range p.report.HotKeys {
+		if at, known := p.model.Partition(p.pinned[i], n); known && at == busiest {
+			point.KeyUtilization = min(hot.Utilization, point.Utilization)
+			break
+		}
+	}
+	return point
+}
