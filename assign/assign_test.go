@@ -57,6 +57,12 @@ func TestMembersSortAsInJava(t *testing.T) {
 	equal(t, "result", mustAssign(t, group, assign.Range).Result, assign.Assignment{"😀": {"t": {0}}, "Ａ": {"t": {1}}})
 }
 
+func TestATopicListedTwiceCountsOnce(t *testing.T) {
+	group := holding(2, nil, nil)
+	group.Members[0].Topics = []string{"t", "t"}
+	equal(t, "result", mustAssign(t, group, assign.Range).Result, assign.Assignment{"a": {"t": {0}}, "b": {"t": {1}}})
+}
+
 func TestEagerRevokesEverythingAndTheOthersOnlyWhatMoves(t *testing.T) {
 	group := holding(4, []int{0, 1, 2, 3}, nil)
 	for assignor, want := range map[assign.Assignor][]int{

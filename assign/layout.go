@@ -32,6 +32,7 @@ func (t *topic) size() int { return t.end - t.first }
 // owners gives the member that holds each partition of a layout, or nobody.
 type owners []int32
 
+// newLayout takes a valid group.
 func newLayout(g Group) *layout {
 	l := &layout{members: make([]*Member, len(g.Members)), byName: make(map[string]int, len(g.Topics)), sameSubs: true}
 	for i := range g.Members {
@@ -57,11 +58,16 @@ func (l *layout) subscribersOf(names []string) [][]int32 {
 		index[name] = i
 	}
 	subscribers := make([][]int32, len(names))
-	for m, member := range l.members {
-		for _, name := range member.Topics {
-			i, known := index[name]
-			if list := subscribers[i]; known && (len(list) == 0 || list[len(list)-1] != int32(m)) {
-				subscribers[i] = append(list, int32(m))
+	// Neighbours mostly share a subscription, so its topics are looked up once for the whole run.
+	for rest, run := l.members, []int32(nil); len(rest) > 0; rest = rest[len(run):] {
+		first := len(l.members) - len(rest)
+		for run = run[:0]; len(run) < len(rest) && slices.Equal(rest[len(run)].Topics, rest[0].Topics); {
+			run = append(run, int32(first+len(run)))
+		}
+		for _, name := range rest[0].Topics {
+			i := index[name]
+			if list := subscribers[i]; len(list) == 0 || list[len(list)-1] < run[0] { // a topic may be listed twice
+				subscribers[i] = append(list, run...)
 			}
 		}
 	}
