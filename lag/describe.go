@@ -3,6 +3,7 @@ package lag
 import (
 	"cmp"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -62,7 +63,11 @@ func (r *describeReader) read(line string) error {
 	if rest, ok := strings.CutPrefix(message, "Error: "); ok {
 		return fmt.Errorf("kafka-consumer-groups failed, so its output may be incomplete: %.200s", rest)
 	}
-	if IsDescribeHeader(line) {
+	isHeader := IsDescribeHeader(line)
+	if (isHeader || r.layout != nil) && strings.Contains(line, "\x1b") {
+		return errors.New("the line holds terminal colour codes; save the output without them")
+	}
+	if isHeader {
 		r.layout = newLayout(line)
 		return nil
 	}

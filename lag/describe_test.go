@@ -81,6 +81,7 @@ func TestDamagedDescribeIsRefused(t *testing.T) {
 		header + "g t - 5 9 4 m /h c":                                "f:2: PARTITION",
 		header + "g - 0 5 9 4 m /h c":                                `f:2: "" is not a topic name`,
 		header + "g t 0 5 9 40 m /h c":                               "f:2: LAG",
+		"\x1b[1m" + header + row:                                     "f:1: the line holds terminal colour codes",
 		header + row + header + row:                                  "f:4: t-0 is listed twice",
 		header + row + "Error: Executing consumer group command":     "f:3: kafka-consumer-groups failed",
 	} {

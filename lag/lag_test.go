@@ -60,6 +60,8 @@ func TestWorkedCases(t *testing.T) {
 			Options{Shares: Even(3), Rate: 100, Consumers: 1, ConsumerRate: 200, Outage: Window{0, 600}, Retention: Retention{Seconds: 600}}, 1200, never, 1, nil},
 		{"age grows more slowly than time",
 			Options{Shares: Even(1), Rate: 100, Consumers: 1, ConsumerRate: 75, Retention: Retention{Seconds: 3600}}, never, 14400, 0, []finding.Code{NeverDrains, DataLoss}},
+		{"a backlog older than retention",
+			Options{Shares: Even(1), Rate: 1, Backlog: 100, Consumers: 1, ConsumerRate: 2, Retention: Retention{Seconds: 60}}, 100, 0, 1, []finding.Code{DataLoss}},
 		{"retention by size",
 			Options{Shares: Even(2), Rate: 200, Consumers: 1, ConsumerRate: 150, Retention: Retention{Records: 1000}}, never, 40, 2, []finding.Code{NeverDrains, DataLoss}},
 		{"an undated backlog expires by the end of retention",

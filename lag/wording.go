@@ -94,6 +94,8 @@ func (m *model) goal() string {
 
 func (m *model) lossTime() string {
 	switch {
+	case m.group.loss == 0 && m.Retention.Seconds > 0 && m.group.age != never && m.group.age >= m.Retention.Seconds:
+		return "from the start, if the backlog is as old as its size suggests (" + units.Seconds(m.group.age) + ")"
 	case m.group.loss == 0:
 		return "from the start"
 	case m.group.age == never && m.group.loss == m.Retention.Seconds:
@@ -117,21 +119,14 @@ func (m *model) advice(r *Report) []string {
 	} else {
 		advice = append(advice, m.adviseCount(r.Fewest))
 	}
-	if !r.OnTime && r.NeededConsumerRate != nil && m.headcount() == len(m.members) {
+	if !r.OnTime && r.NeededConsumerRate != nil && *r.NeededConsumerRate > 0 && m.headcount() == len(m.members) {
 		advice = append(advice, fmt.Sprintf("The present %s would %s at more than %s each (%s a record).",
-			units.Plural(len(m.members), "consumer"), m.goal(), units.Rate(*r.NeededConsumerRate), perRecord(*r.NeededConsumerRate)))
+			units.Plural(len(m.members), "consumer"), m.goal(), units.Rate(*r.NeededConsumerRate), units.Seconds(1 / *r.NeededConsumerRate)))
 	}
 	if m.Retention.Seconds > 0 && m.group.peakAge != never && m.group.peakAge > m.Retention.Seconds {
 		advice = append(advice, fmt.Sprintf("To lose nothing, retention must be longer than %s, the greatest age that an unread record reaches.", units.Seconds(m.group.peakAge)))
 	}
 	return advice
-}
-
-func perRecord(rate float64) string {
-	if rate == 0 {
-		return "any time"
-	}
-	return units.Seconds(1 / rate)
 }
 
 func (m *model) adviseCount(f Fewest) string {
