@@ -31,9 +31,9 @@ func (m *model) fewest(ctx context.Context) (Fewest, error) {
 		count += sort.Search(most+1-count, func(i int) bool { return !t.late(count + i) })
 	}
 	if count > most {
-		f.Reason = m.crowded(most)
-		if !f.Exact {
-			f.Reason = "None of the numbers of consumers that were tried is enough; there were too many to try each one."
+		f.Reason = "None of the numbers of consumers that were tried is enough; there were too many to try each one."
+		if f.Exact {
+			f.Reason, f.Exact = m.crowded(most)
 		}
 		return f, t.err
 	}
@@ -47,18 +47,23 @@ func (m *model) fewest(ctx context.Context) (Fewest, error) {
 	return f, t.err
 }
 
-// searchLimits returns the largest count that could help, and how many counts the budget allows.
+// mostAtWork returns the count past which further consumers are idle.
+func (m *model) mostAtWork() int {
+	if m.Assignor != assign.Range && m.Assignor != assign.ServerRange {
+		return len(m.loads)
+	}
+	widest := 0
+	for _, indexes := range m.topics {
+		widest = max(widest, len(indexes))
+	}
+	return widest
+}
+
+// searchLimits returns the largest count to try, and how many counts the budget allows.
 func (m *model) searchLimits() (most, tries int) {
-	most = min(len(m.loads), assign.MaxMembers, assign.MaxSubscriptions/len(m.topics))
+	most = min(m.mostAtWork(), assign.MaxMembers, assign.MaxSubscriptions/len(m.topics))
 	if len(m.topics) == 1 {
 		return most, searchBudget / len(m.loads)
-	}
-	if m.Assignor == assign.Range || m.Assignor == assign.ServerRange {
-		widest := 0
-		for _, indexes := range m.topics {
-			widest = max(widest, len(indexes))
-		}
-		most = min(most, widest)
 	}
 	const fullRebalance = 20 // its cost for each partition, against dealing out one topic
 	return most, searchBudget / (fullRebalance*len(m.loads) + most*len(m.topics))
@@ -168,12 +173,12 @@ func (q queue) slowerThan(other queue, s schedule) bool {
 }
 
 // crowded says why no count is on time although each partition would be on its own.
-func (m *model) crowded(most int) string {
-	if most < len(m.loads) && most < assign.MaxMembers && len(m.topics) > 1 {
-		return fmt.Sprintf("No number of consumers is enough with the %s assignor, which gives work to at most %s and the first partition of every topic to the same one. With %s, enough consumers would do.",
-			m.Assignor, units.Count(most), assign.RoundRobin)
+func (m *model) crowded(most int) (reason string, exact bool) {
+	if most == m.mostAtWork() {
+		return fmt.Sprintf("No number of consumers is enough with the %s assignor, which gives work to at most %s and keeps like-numbered partitions of all topics on one. With %s, enough consumers would do.",
+			m.Assignor, units.Count(most), assign.RoundRobin), true
 	}
-	return fmt.Sprintf("No number of consumers up to %s is enough with the %s assignor.", units.Count(most), m.Assignor)
+	return fmt.Sprintf("No number of consumers is enough up to %s, the limit for a group with these topics.", units.Count(most)), false
 }
 
 // neededRate returns the speed above which all the queues are on time.

@@ -106,6 +106,13 @@ func TestWhyNoCountIsEnough(t *testing.T) {
 	}
 }
 
+func TestASearchThatCannotCoverEveryCountSaysSo(t *testing.T) {
+	r := forecast(t, Options{Shares: Even(assign.MaxMembers + 1), Rate: assign.MaxMembers + 1, Consumers: 1, ConsumerRate: 1.5})
+	if f := r.Fewest; f.Consumers != nil || f.Exact || !strings.Contains(f.Reason, "up to 100,000") || strings.Contains(r.Summary, "No number") {
+		t.Errorf("got %+v and %q", f, r.Summary)
+	}
+}
+
 func TestBadOptionsAreErrors(t *testing.T) {
 	for name, spoil := range map[string]func(*Options){
 		"no partitions":    func(o *Options) { o.Shares = nil },

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/internal/api"
@@ -77,24 +73,10 @@ subscriptions, static members and what members own now:
 	return cmd
 }
 
-// readGroupFile puts the file's text in the request. It reads one byte past the limit, which is then refused.
-func readGroupFile(cmd *cobra.Command, req *api.AssignRequest, keyFiles []string) error {
-	reader := cmd.InOrStdin()
-	if req.GroupFileName == "-" {
-		if slices.Contains(keyFiles, "-") {
-			return usagef("standard input can be read only once")
-		}
-		req.GroupFileName = stdinName
-		cmd.SetIn(strings.NewReader("")) // or the keys would be looked for there too
-	} else {
-		file, err := os.Open(req.GroupFileName)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = file.Close() }() // it was only read
-		reader = file
+func readGroupFile(cmd *cobra.Command, req *api.AssignRequest, keyFiles []string) (err error) {
+	if req.GroupFileName == "-" && slices.Contains(keyFiles, "-") {
+		return usagef("standard input can be read only once")
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(reader, unicode.BOMOverride(transform.Nop)), assign.MaxFileSize+1))
-	req.GroupFile = string(text)
+	req.GroupFileName, req.GroupFile, err = readTextFile(cmd, req.GroupFileName, assign.MaxFileSize)
 	return err
 }

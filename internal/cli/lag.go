@@ -1,14 +1,7 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-	"os"
-	"slices"
-
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/internal/api"
@@ -41,17 +34,19 @@ outputs, it measures the rates too.`,
   keyspread lag keys.txt -p 12 --consumers 6 --rate 500/s --consumer-rate 4ms \
       --burst '10x for 15m' --deadline 2h --retention 6h
   keyspread lag --describe before.txt --describe after.txt --interval 60s`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if req.Describe, err = readDescribeOutputs(cmd, describe); err != nil {
-				return err
-			}
-			var keys api.Input
-			if !slices.Contains(describe, "-") || len(args) > 0 || in.request.Demo || in.request.Generate != "" {
-				if keys, err = in.open(cmd, args); err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, path := range describe {
+				name, text, err := readTextFile(cmd, path, api.MaxDescribeBytes)
+				if err != nil {
 					return err
 				}
-				defer in.close()
+				req.Describe = append(req.Describe, api.DescribeOutput{Name: name, Text: text})
 			}
+			keys, err := in.open(cmd, args)
+			if err != nil {
+				return err
+			}
+			defer in.close()
 			report, err := api.Lag(cmd.Context(), req, keys)
 			if err != nil {
 				return err
@@ -89,25 +84,4 @@ func registerLagFlags(cmd *cobra.Command, req *api.LagRequest) {
 	flags.StringVar(&req.Retention, "retention", "", "`time` that the topic keeps records, or forever (default 7d, as in Kafka)")
 	flags.StringVar(&req.RetentionBytes, "retention-bytes", "", "`size` that one partition keeps; needs --record-size")
 	flags.StringVar(&req.RecordSize, "record-size", "", "average `size` of a record on disk, such as 1KiB")
-}
-
-func readDescribeOutputs(cmd *cobra.Command, paths []string) ([]api.DescribeOutput, error) {
-	outputs := make([]api.DescribeOutput, len(paths))
-	for i, path := range paths {
-		source := cmd.InOrStdin()
-		if outputs[i].Name = "standard input"; path != "-" {
-			file, err := os.Open(path)
-			if err != nil {
-				return nil, err
-			}
-			defer func() { _ = file.Close() }() // it is only read
-			outputs[i].Name, source = path, file
-		}
-		text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), api.MaxDescribeBytes+1))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", outputs[i].Name, err)
-		}
-		outputs[i].Text = string(text)
-	}
-	return outputs, nil
 }
