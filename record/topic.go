@@ -5,8 +5,8 @@ type Topic struct {
 	Name              string `json:"name"`
 	ReplicationFactor int    `json:"replication_factor"`
 	Compacted         bool   `json:"compacted"`
-	// RetentionSeconds is nil where records never expire, or the setting could not be read.
-	RetentionSeconds *float64 `json:"retention_seconds"`
+	// RetentionSeconds is 0 where records never expire, and nil where the setting could not be read.
+	RetentionSeconds *float64 `json:"-"`
 
 	// From and To are the Unix milliseconds of the first and last record in the window read, or 0 where unknown.
 	From int64 `json:"from_ms"`
@@ -17,6 +17,7 @@ type Topic struct {
 	// Rate is the mean number of records written per second over the window, those that compaction has since
 	// removed included. It is nil where the timestamps span too little time to tell.
 	Rate *float64 `json:"rate"`
-	// PartitionRates shares Rate out by partition.
-	PartitionRates []float64 `json:"-"`
+	// Peak is the rate of the busiest hour or two, as a multiple of Rate. It is nil unless it was asked for
+	// and is clearly above 1.
+	Peak *float64 `json:"peak,omitempty"`
 }

@@ -25,6 +25,8 @@ type Group struct {
 	Topics []GroupTopic
 	// Seconds is how long the group was watched for its rates.
 	Seconds float64
+	// Rebalanced says that members or owners changed meanwhile. Members are those at the start.
+	Rebalanced bool
 }
 
 // A Member is one consumer in a group.

@@ -47,7 +47,7 @@ func TestGroupsOfEitherProtocol(t *testing.T) {
 				t.Errorf("%+v", g.Members)
 			}
 			want := []cluster.GroupTopic{{Name: "t", RetentionSeconds: new(3600.0), Partitions: []cluster.Progress{
-				{Committed: true}, {Committed: true, Lag: 30}, {Committed: true, Lag: 80}, {Lag: 100},
+				{Stored: 100, Lag: new(int64(0))}, {Stored: 100, Lag: new(int64(30))}, {Stored: 80, Lag: new(int64(80))}, {Stored: 100},
 			}}}
 			if diff := cmp.Diff(want, g.Topics); diff != "" {
 				t.Error(diff)
@@ -75,8 +75,8 @@ func TestWatchMeasuresRates(t *testing.T) {
 		t.Fatalf("%+v", g)
 	}
 	p := g.Topics[0].Partitions
-	if p[0].Lag != 50 || p[0].ProduceRate < 50/seconds || p[0].ProduceRate > 50 || p[0].ConsumeRate != 0 ||
-		p[1].Lag != 10 || p[1].ConsumeRate < 20/seconds || p[1].ConsumeRate > 20 || p[1].ProduceRate != 0 {
+	if *p[0].Lag != 50 || p[0].ProduceRate < 50/seconds || p[0].ProduceRate > 50 || p[0].ConsumeRate != 0 ||
+		*p[1].Lag != 10 || p[1].ConsumeRate < 20/seconds || p[1].ConsumeRate > 20 || p[1].ProduceRate != 0 {
 		t.Errorf("after %v s: %+v", seconds, p)
 	}
 }

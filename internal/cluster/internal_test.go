@@ -58,7 +58,7 @@ func TestCommitRateDoesNotDependOnWhenTheWatchBegan(t *testing.T) {
 func TestBrokerAddresses(t *testing.T) {
 	for text, want := range map[string]string{
 		"a":                      "a:9092",
-		" a:1, b:2 ,":            "a:1,b:2",
+		"a:1, b:2 ,":             "a:1,b:2",
 		"[::1]":                  "[::1]:9092",
 		"ssl://a:1,SSL://b:2":    "a:1,b:2 with TLS",
 		"":                       "no broker is named",

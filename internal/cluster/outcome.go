@@ -53,13 +53,17 @@ func (o outcome) info(keyType keys.Serializer) record.Info {
 		topic.SampledShare = float64(total.offsets()) / float64(size)
 	}
 	topic.From, topic.To = o.times()
-	o.measureRates(topic)
+	topic.Rate = o.rate(topic.To - topic.From)
+	source, coverage := "topic "+o.topic.name, o.coverage(topic)
+	if coverage == "" && total.records > 0 && total.deleted == 0 {
+		source = "all of " + source
+	}
 	return record.Info{
-		Source:     "topic " + o.topic.name,
+		Source:     source,
 		Format:     "kafka",
 		KeyType:    keyType,
 		Partitions: len(o.tallies),
-		Coverage:   o.coverage(topic),
+		Coverage:   coverage,
 		Topic:      topic,
 		Findings:   o.findings(topic, total),
 	}
@@ -80,23 +84,17 @@ func (o outcome) times() (from, to int64) {
 	return from, max(from, to)
 }
 
-// measureRates counts offsets, which compaction leaves in place, less the share that the read found to hold no traffic.
-func (o outcome) measureRates(topic *record.Topic) {
-	written := make([]float64, len(o.tallies))
-	var total float64
+// rate counts offsets, which compaction leaves in place, less the share that the read found to hold no traffic.
+func (o outcome) rate(millis int64) *float64 {
+	var written float64
 	for p, t := range o.tallies {
-		written[p] = float64(o.window.spans[p].size()) * (1 - float64(t.skipped)/float64(max(t.offsets(), 1)))
-		total += written[p]
+		written += float64(o.window.spans[p].size()) * (1 - float64(t.skipped)/float64(max(t.offsets(), 1)))
 	}
-	if topic.To-topic.From < shortestRateMillis || total < 2 {
-		return
+	if millis < shortestRateMillis || written < 2 {
+		return nil
 	}
 	// Between the first and the last of n records lie n-1 intervals.
-	rate := (total - 1) * 1000 / float64(topic.To-topic.From)
-	for p := range written {
-		written[p] *= rate / total
-	}
-	topic.Rate, topic.PartitionRates = &rate, written
+	return new((written - 1) * 1000 / float64(millis))
 }
 
 func (o outcome) coverage(topic *record.Topic) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -19,15 +20,16 @@ const commitPolls = 100
 // A GroupTopic is a group's progress through one topic.
 type GroupTopic struct {
 	Name             string
-	RetentionSeconds *float64
+	RetentionSeconds *float64 // as in record.Topic
 	Partitions       []Progress
 }
 
 // Progress is a group's place in one partition. Rates are in offsets per second, and 0 unless the group was watched.
 type Progress struct {
-	// Committed is false where the group has stored no offset. Lag then counts every stored record.
-	Committed                bool
-	Lag                      int64
+	Stored  int64 // offsets that retention has not deleted
+	Written int64 // offsets added during the watch
+	// Lag is nil where records are stored but the group has committed no offset.
+	Lag                      *int64
 	ProduceRate, ConsumeRate float64
 }
 
@@ -36,6 +38,11 @@ func (c *Client) Group(ctx context.Context, name string, watch time.Duration) (G
 	g, err := c.members(ctx, name)
 	if err == nil {
 		err = c.watchGroup(ctx, &g, watch)
+	}
+	if err == nil && watch > 0 {
+		var later Group
+		later, err = c.members(ctx, name)
+		g.Rebalanced = !reflect.DeepEqual(g.Members, later.Members)
 	}
 	if err != nil {
 		return Group{}, fmt.Errorf("group %q: %w", name, err)
@@ -138,10 +145,14 @@ func (c *Client) endWatch(ctx context.Context, t *watchedTopic, withRates bool) 
 	}
 	topic := GroupTopic{t.name, c.policy(ctx, t.name).retentionSeconds, make([]Progress, len(ends))}
 	for p, meter := range t.commits {
-		// What retention has deleted is no longer there to read.
-		progress := Progress{Committed: meter.seen(), Lag: max(ends[p]-max(meter.latest.offset, starts[p]), 0)}
+		progress := Progress{Stored: max(ends[p]-starts[p], 0)}
+		if meter.seen() || progress.Stored == 0 {
+			// What retention has deleted is no longer there to read.
+			progress.Lag = new(min(max(ends[p]-meter.latest.offset, 0), progress.Stored))
+		}
 		if withRates {
-			progress.ProduceRate, progress.ConsumeRate = float64(max(ends[p]-t.ends[p], 0))/seconds, meter.rate()
+			progress.Written = max(ends[p]-t.ends[p], 0)
+			progress.ProduceRate, progress.ConsumeRate = float64(progress.Written)/seconds, meter.rate()
 		}
 		topic.Partitions[p] = progress
 	}

@@ -23,6 +23,10 @@ type ReadOptions struct {
 	MaxRecords int64
 	All        bool            // read every record in the window, whatever MaxRecords says
 	KeyType    keys.Serializer // only to label keys, which arrive as bytes
+	// Peak asks for the busiest hour too, at the cost of a few dozen more requests.
+	Peak bool
+	// Progress, if set, is told the size of each lot of records read. Calls may run at once.
+	Progress func(bytes int64)
 }
 
 // Source returns a topic's committed records, up to the offsets that it has when Read is called.
@@ -56,11 +60,29 @@ func (s source) read(ctx context.Context, workers int, emit emitFunc) (record.In
 	if err != nil {
 		return record.Info{}, err
 	}
-	tallies, err := s.client.scan(ctx, topic, w.from, w.sample(budget), workers, emit)
+	tallies, err := s.client.scan(ctx, topic, w.from, w.sample(budget), workers, s.reporting(emit))
 	if err != nil {
 		return record.Info{}, err
 	}
-	return outcome{topic, w, tallies}.info(s.KeyType), nil
+	info := outcome{topic, w, tallies}.info(s.KeyType)
+	if s.Peak && info.Topic.Rate != nil {
+		info.Topic.Peak, err = s.client.peak(ctx, topic, info.Topic.From, info.Topic.To)
+	}
+	return info, err
+}
+
+func (s source) reporting(emit emitFunc) emitFunc {
+	if s.Progress == nil {
+		return emit
+	}
+	return func(worker int, batch *record.Batch) error {
+		var bytes int64
+		for _, size := range batch.Bytes {
+			bytes += size
+		}
+		s.Progress(bytes)
+		return emit(worker, batch)
+	}
 }
 
 // choose returns the window, and how many of its offsets to read.

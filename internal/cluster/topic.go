@@ -105,7 +105,7 @@ func (c *Client) after(millis int64) offsetLister {
 // A policy says how a topic discards records.
 type policy struct {
 	known, compacted bool
-	retentionSeconds *float64
+	retentionSeconds *float64 // as in record.Topic
 }
 
 // policy treats any failure as not knowing, because it needs an ACL that consumers seldom have.
@@ -122,8 +122,10 @@ func (c *Client) policy(ctx context.Context, name string) policy {
 	}
 	cleanup := values["cleanup.policy"]
 	p := policy{known: cleanup != "", compacted: strings.Contains(cleanup, "compact")}
-	if millis, err := strconv.ParseInt(values["retention.ms"], 10, 64); err == nil && millis > 0 && strings.Contains(cleanup, "delete") {
-		p.retentionSeconds = new(float64(millis) / 1000)
+	if millis, err := strconv.ParseInt(values["retention.ms"], 10, 64); err == nil {
+		if p.retentionSeconds = new(0.0); millis > 0 && strings.Contains(cleanup, "delete") {
+			*p.retentionSeconds = float64(millis) / 1000
+		}
 	}
 	return p
 }

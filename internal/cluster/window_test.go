@@ -41,7 +41,6 @@ func TestSampleKeepsTheSkewAndSpansTheWindow(t *testing.T) {
 		}
 	}
 	wantNear(t, "rate", got.rate(), 10, 1e-9)
-	wantNear(t, "the hot partition's rate", got.Topic.PartitionRates[0], 8, 1e-9)
 	if !strings.HasPrefix(got.Coverage, "10% of each partition's records from 2") {
 		t.Errorf("coverage is %q", got.Coverage)
 	}
@@ -93,4 +92,17 @@ func TestQuietPartitionDoesNotShortenTheWindow(t *testing.T) {
 	if got := read(t, kafka, "t", cluster.ReadOptions{}); got.total != 9002 {
 		t.Errorf("read %d records", got.total)
 	}
+}
+
+func TestPeakIsTheBusiestHour(t *testing.T) {
+	kafka, _ := skewed(t, 3*1440, time.Minute)
+	if peak := read(t, kafka, "t", cluster.ReadOptions{Peak: true}).Topic.Peak; peak != nil {
+		t.Errorf("steady traffic has a peak of %v", *peak)
+	}
+	// The mean over three days becomes 120 records an hour, and the last three hours have 1,440 more in each.
+	kafka.Topic("rush", 1)
+	records := slices.Concat(clustertest.Records(3*1440, 10, time.Minute), clustertest.Records(3*1440, 10, 2500*time.Millisecond))
+	slices.SortFunc(records, func(a, b *kgo.Record) int { return a.Timestamp.Compare(b.Timestamp) })
+	kafka.Produce("rush", records)
+	wantNear(t, "peak", *read(t, kafka, "rush", cluster.ReadOptions{Peak: true}).Topic.Peak, 1500.0/120, 0.01)
 }
