@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"time"
 
-	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/record"
 )
 
@@ -19,10 +18,7 @@ const (
 
 // ReadOptions say how much of a topic to read. The zero value takes a bounded sample of recent records.
 type ReadOptions struct {
-	Since      time.Time // the start of the window
-	MaxRecords int64
-	All        bool            // read every record in the window, whatever MaxRecords says
-	KeyType    keys.Serializer // only to label keys, which arrive as bytes
+	api.Sample
 	// Peak asks for the busiest hour too, at the cost of a few dozen more requests.
 	Peak bool
 	// Progress, if set, is told the size of each lot of records read. Calls may run at once.

@@ -15,6 +15,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 	"github.com/twmb/franz-go/pkg/kversion"
 
+	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/cluster"
 	"github.com/keyspread/keyspread/internal/cluster/clustertest"
 	"github.com/keyspread/keyspread/keys"
@@ -163,7 +164,7 @@ func TestOnlyCommittedRecordsAreRead(t *testing.T) {
 		t.Errorf("markers and aborted records raised %v", got.Findings)
 	}
 
-	for aborted := range read(t, kafka, "t", cluster.ReadOptions{MaxRecords: 300}).rows {
+	for aborted := range read(t, kafka, "t", cluster.ReadOptions{Sample: api.Sample{MaxRecords: 300}}).rows {
 		if rowsOf(committed)[aborted] == 0 {
 			t.Fatalf("a sample holds %+v", aborted)
 		}

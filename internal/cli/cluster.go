@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyspread/keyspread/internal/cluster"
+	"github.com/keyspread/keyspread/internal/units"
+)
+
+// connection holds the flags that reach a cluster. None takes a secret, which would show in the list of processes.
+type connection struct {
+	brokers, configFile, timeout string
+
+	client *cluster.Client
+}
+
+func (c *connection) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVarP(&c.brokers, "bootstrap-server", "b", "", "`host:port` of a cluster to read from, or several with commas between")
+	flags.StringVarP(&c.configFile, "command-config", "F", "", "`file` with TLS and SASL settings: a Java client's properties, or kcat's")
+	flags.StringVar(&c.timeout, "timeout", "", "`time` after which a cluster that makes no progress is an error (default 15s)")
+}
+
+// given reports whether the flags name a cluster.
+func (c *connection) given() bool { return c.brokers != "" || c.configFile != "" }
+
+// dial connects on its first call, and returns the same client from then on. Calls must not overlap.
+func (c *connection) dial(ctx context.Context) (*cluster.Client, error) {
+	if c.client != nil {
+		return c.client, nil
+	}
+	config, err := cluster.Load(c.brokers, cmp.Or(c.configFile, os.Getenv("KCAT_CONFIG")), os.Environ())
+	if errors.Is(err, cluster.ErrNoBrokers) {
+		return nil, usageError{err}
+	} else if err != nil {
+		return nil, err
+	}
+	if c.timeout != "" {
+		if config.Timeout, err = units.ParseDuration(c.timeout); err != nil {
+			return nil, usagef("--timeout: %w", err)
+		} else if config.Timeout == 0 {
+			return nil, usagef("--timeout: must be more than zero; write it like 30s")
+		}
+	}
+	c.client, err = cluster.Dial(ctx, config)
+	return c.client, err
+}
+
+func (c *connection) close() {
+	if c.client != nil {
+		c.client.Close()
+	}
+}
