@@ -209,6 +209,7 @@ func (s *Simulation) newBatch() *batch {
 	s.batches++
 	last := len(s.spare) - 1
 	if last < 0 {
+		s.allocated++
 		return &batch{id: s.batches}
 	}
 	b := s.spare[last]

@@ -6,7 +6,7 @@ import "slices"
 type partitioner struct {
 	current int   // the sticky partition
 	counted int64 // bytes written since it was chosen
-	turn    int   // the round-robin counter
+	turn    int   // the round-robin counter, as last used; -1 at first
 
 	weights   weights
 	weighedAt int64 // the millisecond for which weights hold
@@ -67,6 +67,7 @@ func (p *producer) moveOn() {
 		next = p.uniform()
 	}
 	p.current = next
+	p.sim.draws++
 	p.emit(Event{Type: Switched, Partition: next})
 }
 
@@ -92,6 +93,7 @@ func (p *producer) stick() {
 	}
 	p.emit(Event{Type: Switched, Partition: p.current, Bytes: p.counted})
 	p.counted = 0
+	p.sim.draws++
 }
 
 func (p *producer) uniform() int {

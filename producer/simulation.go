@@ -1,8 +1,8 @@
 // Package producer simulates Kafka's Java producer: how it places records, packs them into batches and
 // sends them to brokers.
 //
-// [Run] plays a steady workload and returns a [Report], and [Compare] does so for each [Strategy].
-// A [Simulation] is the engine beneath them, for callers who time their own records and changes.
+// [Run] plays a steady workload and returns a [Report], for one [Strategy] or for all side by side.
+// A [Simulation] is the engine beneath it, for callers who time their own records and changes.
 //
 // The rules are those of RecordAccumulator and BuiltInPartitioner in Apache Kafka 4.3.1 (26b251a451ce),
 // and of the partitioners in 3.2.3 and 3.9.1. Unlike the real client, a producer here keeps one request
@@ -78,7 +78,7 @@ func (s *Simulation) Configure(producer int, config Config) error {
 	}
 	p := s.producers[producer]
 	if config.Keyless != p.Keyless || config.Version != p.Version {
-		p.partitioner = partitioner{current: unplaced, turn: unplaced, weighedAt: -1}
+		p.partitioner = partitioner{current: unplaced, turn: -1, weighedAt: -1}
 	}
 	p.Config = config
 	p.scheduleAll()

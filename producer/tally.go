@@ -7,6 +7,8 @@ type tally struct {
 	latency  histogram
 
 	offered, batches, requested int64
+	draws                       int64
+	allocated                   int64 // batches, which are then reused
 	buffered                    int64 // records now in batches
 	oversized                   int64 // batches made larger than batch.size for their first record
 	refused, timedOut, expired  int64 // records

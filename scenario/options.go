@@ -76,13 +76,12 @@ func (o Options) configure(producers []profile) error {
 	for i := range producers {
 		p := &producers[i]
 		p.version = cmp.Or(o.Version, p.version)
-		p.keyless = cmp.Or(o.Keyless, p.keyless)
 		for _, s := range o.Settings {
-			if err := new(producer.Defaults(p.version)).Set(s.Name, s.Value); err != nil {
+			if err := p.set(s); err != nil {
 				return err
 			}
 		}
-		p.settings = slices.Concat(p.settings, o.Settings)
+		p.keyless = cmp.Or(o.Keyless, p.keyless)
 		if err := p.config().Check(); err != nil {
 			return err
 		}

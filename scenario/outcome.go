@@ -50,7 +50,7 @@ func tellSpread(step *PlayedStep, records int) string {
 	if len(used) > 1 && even {
 		text += fmt.Sprintf(" (%d to each)", busiest.Records)
 	} else if len(used) > 1 {
-		text += fmt.Sprintf(" (at most %d, to partition %d)", busiest.Records, busiest.Partition)
+		text += fmt.Sprintf(" (partition %d got the most, %d)", busiest.Partition, busiest.Records)
 	}
 	if len(empty) > 0 {
 		text += "; " + partitionList(empty) + " got none"
@@ -155,7 +155,11 @@ func (p *player) tellBacklog(step *PlayedStep) string {
 		return ""
 	}
 	most := slices.Max(unread)
-	return fmt.Sprintf("The step ended with %s unread, %d on partition %d.", units.Plural(total, "record"), most, slices.Index(unread, most))
+	where := fmt.Sprintf("on partition %d", slices.Index(unread, most))
+	if most < total {
+		where = fmt.Sprintf("%d of them %s", most, where)
+	}
+	return fmt.Sprintf("The step ended with %s unread, %s.", units.Plural(total, "record"), where)
 }
 
 // unreadAt counts the records that wait on each partition at a time.

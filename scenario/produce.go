@@ -121,7 +121,7 @@ func (p *player) observe(e producer.Event) {
 func (p *player) observeRecord(e producer.Event, r *Record, now int64) string {
 	switch e.Type {
 	case producer.Skipped:
-		return fmt.Sprintf("%s is dealt partition %d, finds no batch to join there, and is dealt again.", r.Label, e.Partition)
+		return fmt.Sprintf("%s skips partition %d, where it would need a new batch.", r.Label, e.Partition)
 	case producer.Blocked:
 		return r.Label + " waits, because buffer.memory is used up."
 	case producer.TimedOut:
@@ -131,7 +131,7 @@ func (p *player) observeRecord(e producer.Event, r *Record, now int64) string {
 		r.FailedMs = &now
 		return r.Label + " fails: it is larger than max.request.size or buffer.memory."
 	}
-	id, verb := int(e.Batch-1), "joins the"
+	id, verb := int(e.Batch-1), "joins a"
 	if id == len(p.Batches) {
 		verb = "opens a"
 		p.Batches = append(p.Batches, Batch{ID: id, Producer: e.Producer, Partition: e.Partition, Capacity: e.Capacity, OpenedMs: now})
@@ -139,7 +139,7 @@ func (p *player) observeRecord(e producer.Event, r *Record, now int64) string {
 	b := &p.Batches[id]
 	b.Records, b.Bytes, b.Fill = append(b.Records, r.ID), e.Bytes, float64(e.Bytes)/float64(e.Capacity)
 	r.BatchedMs, r.Partition, r.Route, r.Batch, r.BatchBytes, r.BatchFill = &now, &e.Partition, e.Route, &id, b.Bytes, b.Fill
-	return fmt.Sprintf("%s %s batch for partition %d (%s): %s of %s bytes.",
+	return fmt.Sprintf("%s %s batch for partition %d (%s): %s/%s bytes.",
 		r.Label, verb, e.Partition, e.Route, units.Count(e.Bytes), units.Count(e.Capacity))
 }
 

@@ -29,8 +29,8 @@ type profile struct {
 	name     string
 	client   partition.Client
 	version  producer.Version
-	keyless  producer.Strategy // empty for the default
-	settings []Assignment      // the later of two wins
+	keyless  producer.Strategy // empty where the settings decide
+	settings []Assignment
 }
 
 // An Assignment gives a value to one of producer.Settings.
@@ -111,20 +111,31 @@ func (p *profile) change(c Producer, path string, ms *Mistakes) {
 	if version, err := producer.ParseVersion(c.KafkaVersion); c.KafkaVersion != "" && ms.accept(path+".kafka_version", err) {
 		p.version = version
 	}
+	for _, name := range slices.Sorted(maps.Keys(c.Config)) {
+		ms.accept(path+".config."+name, p.set(Assignment{name, string(c.Config[name])}))
+	}
 	if strings.EqualFold(c.Keyless, "default") {
-		p.keyless = ""
+		ms.accept(path+".keyless", p.set(Assignment{partitionerClass, ""}))
 	} else if keyless, err := producer.ParseStrategy(c.Keyless); c.Keyless != "" && ms.accept(path+".keyless", err) {
 		p.keyless = keyless
-	}
-	p.settings = slices.Clone(p.settings)
-	for _, name := range slices.Sorted(maps.Keys(c.Config)) {
-		if value := string(c.Config[name]); ms.accept(path+".config."+name, new(producer.Defaults(p.version)).Set(name, value)) {
-			p.settings = append(p.settings, Assignment{name, value})
-		}
 	}
 	if len(c.Config) > 0 {
 		ms.accept(path+".config", p.config().Check())
 	}
+}
+
+const partitionerClass = "partitioner.class"
+
+// set replaces a setting in a new list, since earlier steps share the old one.
+func (p *profile) set(a Assignment) error {
+	if err := new(producer.Defaults(p.version)).Set(a.Name, a.Value); err != nil {
+		return err
+	}
+	if strings.EqualFold(a.Name, partitionerClass) {
+		p.keyless = ""
+	}
+	p.settings = append(slices.DeleteFunc(slices.Clone(p.settings), func(old Assignment) bool { return strings.EqualFold(old.Name, a.Name) }), a)
+	return nil
 }
 
 func (p profile) config() producer.Config {

@@ -1,0 +1,200 @@
+package producer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/placement"
+)
+
+// The codes of a Report's own findings.
+const (
+	CodeRecordsFailed   finding.Code = "records-failed"
+	CodeBackPressure    finding.Code = "back-pressure"
+	CodeRoundRobinSkips finding.Code = "round-robin-skips"
+	CodeSlowBroker      finding.Code = "slow-broker"
+	CodeKeySkew         finding.Code = "key-skew"
+	CodeKeysMoved       finding.Code = "keys-moved"
+	CodeFewDraws        finding.Code = "few-draws"
+	CodeOversized       finding.Code = "oversized-records"
+	CodeSmallBatches    finding.Code = "small-batches"
+	CodeNotInVersion    finding.Code = "not-in-version"
+)
+
+// Codes returns the codes that a Report can carry, besides those of its Keys.
+func Codes() []finding.Code {
+	return []finding.Code{
+		CodeRecordsFailed, CodeBackPressure, CodeRoundRobinSkips, CodeSlowBroker, placement.CodeKeysIgnored,
+		CodeKeySkew, CodeKeysMoved, CodeFewDraws, CodeOversized, CodeSmallBatches, CodeNotInVersion,
+	}
+}
+
+// uneven is the multiple of a fair share from which a load is worth explaining.
+const uneven = 1.2
+
+// A diagnosis words a report.
+type diagnosis struct {
+	*Report
+	o Options
+	// The shares of the workload's records that have a key, that their key places, that the strategy places,
+	// and that change partition when the topic grows.
+	keyed, hashed, unhashed, moved float64
+	// hashedBusiest is the share of all records that keys put on the busiest partition.
+	hashedBusiest float64
+}
+
+func (r *Report) explain(o Options, kinds []kind) {
+	var all, keyed, moved, busiest int64
+	for _, k := range kinds {
+		if all += k.records; k.homes[0] != unplaced {
+			keyed += k.records
+		}
+		if k.homes[0] != k.homes[1] {
+			moved += k.records
+		}
+		if slices.Contains(k.homes[:], r.BusiestPartition) {
+			busiest += k.records
+		}
+	}
+	d := diagnosis{Report: r, o: o, keyed: ratio(keyed, all)}
+	if o.Partition == nil && !o.Config.IgnoreKeys && r.Keyless != RoundRobin {
+		d.hashed, d.moved, d.hashedBusiest = d.keyed, ratio(moved, all), ratio(busiest, all)
+	}
+	if o.Partition == nil {
+		d.unhashed = 1 - d.hashed
+	}
+	d.findFailures()
+	d.findSkips()
+	d.findSlowBroker()
+	d.findKeyTrouble()
+	d.findBatchTrouble()
+	d.findCaveats()
+	r.Summary, r.Notes = d.summary()+d.comparison(), d.notes()
+}
+
+func (d diagnosis) findFailures() {
+	for _, failure := range []struct {
+		records int64
+		cause   string
+	}{
+		{d.Failed.TooLarge, "as larger than max.request.size or buffer.memory. Raise those, and the topic's max.message.bytes with them"},
+		{d.Failed.Expired, "after waiting out delivery.timeout.ms in a batch that no broker took"},
+		{d.Failed.TimedOut, "because send() found no memory within max.block.ms"},
+	} {
+		if failure.records > 0 {
+			d.Findings.Add(CodeRecordsFailed, finding.Critical, "%s failed %s.", units.Plural(failure.records, "record"), failure.cause)
+		}
+	}
+	if d.BlockedSeconds == 0 {
+		return
+	}
+	remedy := "The brokers take less than is offered. A request carries one batch for each partition, so a larger batch.size may help; more memory only delays it."
+	switch {
+	case len(d.o.Cluster.Leaderless) > 0 && d.Failed.Expired > 0:
+		remedy = "Batches for a partition without a leader hold their memory, which starves the healthy partitions too."
+	case d.BatchFill < 0.5:
+		remedy = "Each open batch takes a whole batch.size of memory, and these left mostly empty. Lower batch.size or raise buffer.memory."
+	}
+	d.Findings.Add(CodeBackPressure, finding.Warning, "buffer.memory ran out, and send() was blocked for %s of %s. %s",
+		units.Seconds(d.BlockedSeconds), units.Seconds(d.Seconds), remedy)
+}
+
+func (d diagnosis) findSkips() {
+	if d.Keyless != RoundRobin && !d.o.Compare || !d.Config.Version.asksTwice() || d.o.Partition != nil {
+		return
+	}
+	consequence := "With an odd number of partitions all are still reached, but one more, or one without a leader, would leave half of them empty"
+	severity := finding.Info
+	if len(d.o.Cluster.available())%2 == 0 || len(d.o.grown().available())%2 == 0 {
+		consequence, severity = "With an even number of partitions, half of them get nothing; which half depends on the order of a hash table in the client", finding.Warning
+	}
+	d.Findings.Add(CodeRoundRobinSkips, severity,
+		"Kafka %s asks RoundRobinPartitioner twice for a record that opens a batch, and so skips a partition (KAFKA-9965). %s. Upgrade the client to 3.9.2 or 4.0, or remove partitioner.class.",
+		d.Config.Version, consequence)
+}
+
+// findSlowBroker looks for a slow broker that draws more than its part, by more than the draws' own noise.
+func (d diagnosis) findSlowBroker() {
+	byLatency := func(a, b BrokerLoad) int { return cmp.Compare(a.LatencyMs, b.LatencyMs) }
+	slowest, led := slices.MaxFunc(d.Brokers, byLatency), 0
+	if slowest.LatencyMs == slices.MinFunc(d.Brokers, byLatency).LatencyMs || d.unhashed < 0.5 || d.Draws == 0 {
+		return
+	}
+	for _, b := range d.Brokers {
+		led += b.Partitions
+	}
+	fair := ratio(int64(slowest.Partitions), int64(led))
+	if slowest.Share < uneven*fair+d.hashed || !placement.ClearlyBelow(fair, slowest.Share, d.Draws) {
+		return
+	}
+	cause := "Its batches are fuller, so the same bytes hold more records, and a switch waits for the open batch. Set partitioner.availability.timeout.ms below its latency to steer away from it"
+	if d.Keyless == StickyPerBatch {
+		cause = "This strategy stays until a batch leaves, and batches leave a slow broker last. A client from Kafka 3.3 on counts bytes instead"
+	}
+	d.Findings.Add(CodeSlowBroker, finding.Warning, "Broker %d is the slowest, yet took %s of the records with %s of the partitions. %s.",
+		slowest.Broker, units.Percent(slowest.Share), units.Percent(fair), cause)
+}
+
+func (d diagnosis) findKeyTrouble() {
+	if d.keyed > 0 && d.hashed == 0 && d.o.Partition == nil {
+		culprit := "partitioner.ignore.keys"
+		if d.Keyless == RoundRobin {
+			culprit = "RoundRobinPartitioner"
+		}
+		d.Findings.Add(placement.CodeKeysIgnored, finding.Warning,
+			"%s of the records have a key, which plays no part under %s, so a key's records keep no order.", units.Percent(d.keyed), culprit)
+	}
+	if d.skewedByKeys() {
+		d.Findings.Add(CodeKeySkew, finding.Warning,
+			"The keys themselves put %s of the records on partition %d, whatever the batching. 'keyspread skew' names the cause.",
+			units.Percent(d.hashedBusiest), d.BusiestPartition)
+	}
+	if d.moved > 0 && d.grew() {
+		d.Findings.Add(CodeKeysMoved, finding.Warning,
+			"When the topic grew, the keys of %s of the records changed partition, so their new records can be read before their old ones.",
+			units.Percent(d.moved))
+	}
+}
+
+func (d diagnosis) grew() bool { return len(d.Partitions) > d.o.Cluster.Partitions }
+
+func (d diagnosis) skewedByKeys() bool {
+	if d.hashed == 0 || d.grew() || d.hashedBusiest*float64(len(d.Partitions)) < uneven {
+		return false
+	}
+	read := d.o.Keys.Profile.Records
+	return d.hashedBusiest*float64(read) > placement.NoiseCeiling(read, len(d.Partitions))
+}
+
+func (d diagnosis) findBatchTrouble() {
+	if d.Oversized > 0 && d.Config.BatchSize > 0 {
+		d.Findings.Add(CodeOversized, finding.Info,
+			"%s did not fit a batch.size of %s, and got a larger batch. Raise batch.size if such records should share one.",
+			units.Plural(d.Oversized, "record"), units.Count(d.Config.BatchSize))
+	}
+	const fewRecords, lowFill = 2, 0.25
+	if d.Records > 1 && d.RecordsPerBatch < fewRecords && d.BatchFill < lowFill {
+		d.Findings.Add(CodeSmallBatches, finding.Info,
+			"Most batches left with a single record, so headers and requests cost the most that they can. A longer linger.ms gathers more, at the price of that much delay.")
+	}
+}
+
+func (d diagnosis) findCaveats() {
+	const manyDraws = 400 // for each partition; chance then rarely makes a load uneven
+	if d.unhashed > 0.5 && d.Draws > 0 && d.Draws < manyDraws*int64(len(d.Partitions)) && d.Imbalance >= uneven &&
+		!d.grew() && !d.Findings.Has(CodeSlowBroker) && !d.skewedByKeys() && len(d.o.Cluster.Leaderless) == 0 {
+		d.Findings.Add(CodeFewDraws, finding.Info,
+			"Keyless records go to one partition at a time, and this run made only %s among %s, so chance alone can leave it this uneven. Another seed gives another picture; more records even it out.",
+			units.Plural(d.Draws, "random draw"), units.Plural(len(d.Partitions), "partition"))
+	}
+	if v := d.Config.Version; !v.ships(d.Keyless) {
+		d.Findings.Add(CodeNotInVersion, finding.Info, "Kafka %s has no %s strategy; its default is %s. This run applies it to that version's other defaults.",
+			v, d.Keyless, v.defaultStrategy())
+	}
+	if keys := d.o.Keys; keys != nil {
+		d.Input = new(keys.Basis(d.o.Cluster.Partitions, len(d.Partitions)))
+		d.Findings = append(d.Findings, keys.Findings...)
+	}
+}

@@ -1,0 +1,187 @@
+package producer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/keyspread/keyspread/internal/parallel"
+	"github.com/keyspread/keyspread/placement"
+)
+
+// Limits on one run.
+const (
+	MaxRecords = 1_000_000_000
+	// MaxDuration bounds the simulated time.
+	MaxDuration = 100 * 365 * 24 * time.Hour
+	// mostBuffered bounds the records in batches at one time, and so the memory that a run takes.
+	mostBuffered = 10_000_000
+	// mostBatches does the same for the batches themselves.
+	mostBatches = 2_000_000
+)
+
+// Options describe a steady workload. Its records are evenly spaced, and dealt to the producers in turn.
+type Options struct {
+	Cluster   Cluster
+	Config    Config
+	Producers int
+	Seed      uint64
+
+	Records   int64
+	Rate      float64 // records per second, of all producers together
+	ValueSize int
+
+	// Keys supplies the keys, and settles their partitions in place of Config.Client. Its records are sent in
+	// a random order, over and over if need be. Without it no record has a key.
+	Keys *placement.Model
+	// SizesFromKeys takes the size of values from Keys, which must then have sizes, in place of ValueSize.
+	SizesFromKeys bool
+	// Partition, if set, is named on every record.
+	Partition *int
+
+	// GrowTo, unless 0, is the partition count from the time GrowAt on.
+	GrowTo int
+	GrowAt time.Duration
+
+	// Compare adds a run under each Strategy to the report.
+	Compare bool
+	// Trace receives the events of the run under Config. An error from it ends the run.
+	Trace func(Event) error
+}
+
+func (o Options) grown() Cluster {
+	c := o.Cluster
+	c.Partitions = max(c.Partitions, o.GrowTo)
+	return c
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Records < 1 || o.Records > MaxRecords:
+		return fmt.Errorf("records must number from 1 to the limit of 1,000,000,000, not %d", o.Records)
+	case !(o.Rate > 0 && o.Rate <= 1e12 && float64(o.Records)/o.Rate < MaxDuration.Seconds()):
+		return errors.New("the rate must be at most 10^12 a second, and enough to send the records within the limit of 100 years")
+	case o.GrowTo != 0 && (o.GrowTo <= o.Cluster.Partitions || o.GrowAt < 0):
+		return errors.New("a topic can only grow, and not before the run begins")
+	case o.SizesFromKeys && (o.Keys == nil || !o.Keys.Profile.Sized):
+		return errors.New("the keys came without sizes")
+	}
+	if err := o.Cluster.Check(o.Producers); err != nil {
+		return err
+	}
+	return errors.Join(o.grown().Check(o.Producers), o.Config.Check(), Record{ValueSize: o.ValueSize, Partition: o.Partition}.check(o.Cluster))
+}
+
+// Run simulates a workload until its last record is acknowledged or has failed.
+func Run(ctx context.Context, o Options) (*Report, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	kinds, err := o.kinds()
+	if err != nil {
+		return nil, err
+	}
+	strategies := []Strategy{o.Config.Keyless}
+	if o.Compare {
+		strategies = Strategies()
+	}
+	results := make([]Result, len(strategies))
+	err = parallel.Do(runtime.GOMAXPROCS(0), len(strategies), func(_, i int) (err error) {
+		variant := o
+		if variant.Config.Keyless = strategies[i]; strategies[i] != o.Config.Keyless {
+			variant.Trace = nil
+		}
+		results[i], err = variant.run(ctx, kinds)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Result: results[slices.Index(strategies, o.Config.Keyless)], Config: o.Config, Compare: []Result{}}
+	if o.Compare {
+		report.Compare = results
+	}
+	report.explain(o, kinds)
+	return report, nil
+}
+
+func (o Options) run(ctx context.Context, kinds []kind) (Result, error) {
+	s, err := New(o.Cluster, slices.Repeat([]Config{o.Config}, o.Producers), o.Seed)
+	if err != nil {
+		return Result{}, err
+	}
+	var traceErr error
+	if o.Trace != nil {
+		s.Trace = func(e Event) {
+			if traceErr == nil {
+				traceErr = o.Trace(e)
+			}
+		}
+	}
+	const checkEvery = 1024 // records; too few for the clock to overflow between checks
+	w := workload{Options: o, sim: s, deck: newDeck(kinds, o.Seed)}
+	for first := int64(0); first < o.Records; first += checkEvery {
+		if err := errors.Join(w.send(first, min(first+checkEvery, o.Records)), ctx.Err(), traceErr, s.checkLimits()); err != nil {
+			return Result{}, err
+		}
+	}
+	s.Finish()
+	return s.result(o.Config.Keyless), traceErr
+}
+
+func (s *Simulation) checkLimits() error {
+	if s.buffered > mostBuffered || s.allocated > mostBatches {
+		return errors.New("the producers hold more than the limit of 10,000,000 records or 2,000,000 batches; lower buffer.memory")
+	}
+	if s.now > MaxDuration.Microseconds() {
+		return errors.New("the run lasts longer than the limit of 100 years")
+	}
+	return nil
+}
+
+// A workload feeds a simulation.
+type workload struct {
+	Options
+	sim   *Simulation
+	deck  deck
+	turn  int // the producer of the next record
+	stage int // 1 once the topic has grown
+}
+
+// send sends the records from first up to end. While a producer is blocked, the stream waits for it.
+func (w *workload) send(first, end int64) error {
+	s := w.sim
+	for i := first; i < end; i++ {
+		due := int64(float64(i) * 1e6 / w.Rate)
+		if w.GrowTo > 0 && w.stage == 0 && max(due, s.now) >= w.GrowAt.Microseconds() {
+			s.Advance(w.GrowAt)
+			if err := s.SetCluster(w.grown()); err != nil {
+				return err
+			}
+			w.stage = 1
+		}
+		s.advance(due)
+		p := s.producers[w.turn]
+		for p.blocked() {
+			s.step()
+		}
+		s.offer(p, w.entry(w.deck.deal()))
+		if w.turn++; w.turn == len(s.producers) {
+			w.turn = 0
+		}
+	}
+	return nil
+}
+
+func (w *workload) entry(k *kind) entry {
+	// A partition's number serves as the hash, being its own remainder.
+	home := k.homes[w.stage]
+	e := entry{payload: k.payload, partition: unplaced, hash: uint32(home), hashable: home != unplaced}
+	if w.Partition != nil {
+		e.partition = *w.Partition
+	}
+	return e
+}
