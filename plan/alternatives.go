@@ -16,6 +16,7 @@ const (
 	nameEvenLoad       = "even-load guess"
 	nameLeastMovement  = "least movement"
 	nameFewerConsumers = "fewer consumers"
+	nameFullHeadroom   = "full headroom"
 	nameSmallest       = "smallest"
 	nameLessHeadroom   = "less headroom"
 	nameMoreRoom       = "room to grow"
@@ -37,6 +38,9 @@ func (p *planner) findAlternatives(ctx context.Context, best layout, met target)
 	smallest, err := p.smallest(ctx, met, best.partitions)
 	if err != nil {
 		return err
+	}
+	if n, found := p.firstPreferred(p.wanted()); found && n > best.partitions {
+		offer(nameFullHeadroom, p.staff(n, p.wanted()))
 	}
 	offer(nameLeastMovement, p.leastMovement(best, met))
 	offer(nameFewerConsumers, p.fewerConsumers(best, met))
@@ -132,6 +136,8 @@ func (p *planner) cost(c, best *Choice) string {
 		text += ", and keys move only onto new partitions"
 	case nameLessHeadroom:
 		text += ", but " + headroomLeft(c.Utilization) + " to catch up with"
+	case nameFullHeadroom:
+		text += ", for all " + units.Percent(p.Headroom) + " of the headroom"
 	case nameSmallest:
 		text += ", but a count that divides less well"
 	case nameMoreRoom:

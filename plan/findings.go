@@ -125,13 +125,16 @@ func (p *planner) findShortfalls(best *Choice) {
 	case p.fits(best.Partitions, target{1 - p.Headroom, math.Inf(1)}) && p.carries(layout{best.Partitions, best.Consumers}, best.BusiestConsumerShare, p.wanted()):
 		r.Findings.Add(sizing.LittleHeadroom, finding.Info,
 			"The busiest consumer is over the %s aimed for, but by no more than this sample's noise, which is no reason for more partitions or consumers.", units.Percent(1-p.Headroom))
+	case r.Action == Keep && within(best.Utilization, p.tolerated().consumer):
+		r.Findings.Add(sizing.LittleHeadroom, finding.Warning,
+			"This leaves %s, which is not worth a resize that cannot be undone. To insist on more, give --headroom.", headroomLeft(best.Utilization))
 	default:
 		r.Findings.Add(sizing.LittleHeadroom, finding.Warning, "No count up to %s keeps %s headroom. This plan has %s to catch up with after a pause.",
 			units.Count(p.high), units.Percent(p.Headroom), headroomLeft(best.Utilization))
 	}
 	if use := best.PartitionUtilization; use != nil && !within(*use, 1-p.Headroom) {
-		r.Findings.Add(CodePartitionSpeed, finding.Warning, "The fullest partition takes %s, against a speed of %s, and no count that suits the consumers leaves it the headroom.",
-			units.ByteRate(*use*p.partitionSpeed()), units.ByteRate(p.partitionSpeed()))
+		r.Findings.Add(CodePartitionSpeed, finding.Warning, "The fullest partition takes %s, which is %s of the %s taken as a partition's speed.",
+			units.ByteRate(*use*p.partitionSpeed()), percent(*use), units.ByteRate(p.partitionSpeed()))
 	}
 	const many = 200
 	if best.Partitions > many && r.Action != Keep {
@@ -153,7 +156,7 @@ func (p *planner) findVaryingOwners(best *Choice) {
 	}
 	severity, cause := finding.Warning, "Owners under "+string(p.Assignor)+" depend on the group's history, which"
 	if p.Assignor == assign.Range || p.Assignor == assign.RoundRobin {
-		severity, cause = finding.Info, "This holds for "+units.Plural(best.Consumers, "consumer")+" under "+string(p.Assignor)+". Another assignor or group size"
+		severity, cause = finding.Info, "The plan holds for "+units.Plural(best.Consumers, "consumer")+" under "+string(p.Assignor)+". Another assignor or group size"
 	}
 	p.report.Findings.Add(CodeOwnersVary, severity, "%s could join the heaviest partitions on one consumer, at up to %s; %s rule that out.",
 		cause, percent(use), units.Plural(best.Partitions, "consumer"))

@@ -14,6 +14,8 @@ import (
 const (
 	// DefaultHeadroom is what the command leaves spare, so that a consumer can catch up after a pause.
 	DefaultHeadroom = 0.2
+	// DefaultSlack goes with DefaultHeadroom.
+	DefaultSlack = 0.1
 	// MaxPartitions is the largest count that a plan weighs.
 	MaxPartitions = 100_000
 )
@@ -23,6 +25,8 @@ type Options struct {
 	Rate         float64 // average records per second into the topic
 	ConsumerRate float64 // records per second that one consumer handles
 	sizing.Margins
+	// Slack is how much of the headroom today's count may lack and still be left alone, as a resize is for good.
+	Slack float64
 
 	Current       int             // the topic's partition count, or 0 for a new topic
 	MaxPartitions int             // 0 means 1,000, or four times the least possible count if that is more
@@ -51,6 +55,8 @@ func (o Options) resolve(m *placement.Model) (Options, error) {
 	switch {
 	case o.Rate == 0 || o.ConsumerRate == 0:
 		return o, errors.New("a plan needs the topic's rate and one consumer's rate")
+	case !(o.Slack >= 0 && o.Slack <= o.Headroom):
+		return o, errors.New("slack must be from 0 to the headroom")
 	case min(o.Current, o.MaxPartitions) < 0 || max(o.Current, o.MaxPartitions) > MaxPartitions:
 		return o, fmt.Errorf("a plan covers from 1 to %s partitions", units.Count(MaxPartitions))
 	case o.MaxPartitions > 0 && o.MaxPartitions < o.Current:

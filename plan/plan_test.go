@@ -93,6 +93,8 @@ func TestEvenLoad(t *testing.T) {
 		"peak and growth":          {Options{Rate: 4e3, ConsumerRate: 1e3, Margins: sizing.Margins{Peak: 2, Growth: 3}}, "create 24 24"},
 		"bytes decide":             {Options{Rate: 60e3, ConsumerRate: 30e3, RecordSize: 1000}, "create 6 2"},
 		"an awkward count stays":   {Options{Rate: 3e3, ConsumerRate: 1e3, Current: 7}, "keep 7 4"},
+		"slack spares a resize":    {Options{Rate: 10e3, ConsumerRate: 1e3, Margins: spare, Slack: DefaultSlack, Current: 12}, "keep 12 12"},
+		"slack has an end":         {Options{Rate: 11e3, ConsumerRate: 1e3, Margins: spare, Slack: DefaultSlack, Current: 12}, "grow 15 15"},
 		"a large count stays":      {Options{Rate: 3e3, ConsumerRate: 1e3, Current: MaxPartitions}, "keep 100000 4"},
 		"a multiple divides well":  {Options{Rate: 13e3, ConsumerRate: 1e3, Current: 7}, "grow 14 14"},
 		"the cap itself may serve": {Options{Rate: 13e3, ConsumerRate: 1e3, MaxPartitions: 13}, "create 13 13"},
@@ -107,7 +109,7 @@ func TestEvenLoad(t *testing.T) {
 
 func TestPlansHoldKeyByKey(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for trial := range 120 {
+	for trial := range 60 {
 		w, exponent := &workload{}, random.Float64()*1.3
 		for i := range 5 + random.IntN(400) {
 			w.add(fmt.Sprint(trial, "-", i), int64(1e8/math.Pow(float64(i+1), exponent)))

@@ -47,6 +47,11 @@ func newSearch(ctx context.Context, o Options, sc *scale) (*search, error) {
 // wanted is the target that keeps the headroom.
 func (s *search) wanted() target { return target{1 - s.Headroom, 1 - s.Headroom} }
 
+// tolerated is the target for leaving a topic alone.
+func (s *search) tolerated() target {
+	return target{1 - s.Headroom + s.Slack, 1 - s.Headroom + s.Slack}
+}
+
 // lightest returns the preferred count whose busiest partition has the least to do.
 func (s *search) lightest() int {
 	return slices.MinFunc(s.preferred, func(a, b int) int { return cmp.Compare(s.spreads[a].busiest, s.spreads[b].busiest) })
@@ -74,6 +79,12 @@ func (s *search) targets() []target {
 // It takes the first preferred count that fits. An awkward count below that one wins only if it saves more than
 // any step between preferred counts does, and if its fit is no accident of the sample.
 func (s *search) best(ctx context.Context) (layout, target, bool, error) {
+	if t := s.tolerated(); s.Current > 0 && !s.fits(s.Current, s.wanted()) && s.fits(s.Current, t) {
+		if s.fits(s.Current, target{1 - s.Headroom, t.partition}) {
+			t.consumer = 1 - s.Headroom // only the bytes need the slack
+		}
+		return s.staff(s.Current, t), t, true, nil
+	}
 	targets := s.targets()
 	for _, t := range targets {
 		n, found := s.firstPreferred(t)

@@ -67,7 +67,7 @@ func (p *planner) reason() string {
 
 // partitionBound reports whether it is a partition's bytes, and not its consumer, that rule a choice out.
 func (p *planner) partitionBound(c *Choice) bool {
-	return c.Verdict == Fits && c.PartitionUtilization != nil
+	return c.PartitionUtilization != nil && *c.PartitionUtilization > c.Utilization
 }
 
 func (p *planner) load() string {

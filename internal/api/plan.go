@@ -95,7 +95,7 @@ func (req PlanRequest) options(f *form) plan.Options {
 		Topic:          req.topic(f),
 	}
 	if strings.TrimSpace(req.Headroom) == "" {
-		o.Headroom = plan.DefaultHeadroom
+		o.Headroom, o.Slack = plan.DefaultHeadroom, plan.DefaultSlack
 	}
 	if req.New && o.Current > 0 {
 		f.fail("new", "a new topic has no current count; give either this or --partitions")
