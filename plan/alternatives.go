@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/keyspread/keyspread/internal/units"
-	"github.com/keyspread/keyspread/resize"
 )
 
 // The names of the choices.
@@ -14,12 +13,13 @@ const (
 	nameRecommended    = "recommended"
 	nameCurrent        = "today"
 	nameEvenLoad       = "even-load guess"
-	nameLeastMovement  = "least movement"
+	nameMultiple       = "multiple of today"
 	nameFewerConsumers = "fewer consumers"
 	nameFullHeadroom   = "full headroom"
 	nameSmallest       = "smallest"
 	nameLessHeadroom   = "less headroom"
 	nameMoreRoom       = "room to grow"
+	nameMostRoom       = "larger still"
 )
 
 const mostAlternatives = 3
@@ -42,7 +42,9 @@ func (p *planner) findAlternatives(ctx context.Context, best layout, met target)
 	if n, found := p.firstPreferred(p.wanted()); found && n > best.partitions {
 		offer(nameFullHeadroom, p.staff(n, p.wanted()))
 	}
-	offer(nameLeastMovement, p.leastMovement(best, met))
+	if n := p.multiple(best.partitions, met); n != best.partitions {
+		offer(nameMultiple, p.staff(n, met))
+	}
 	offer(nameFewerConsumers, p.fewerConsumers(best, met))
 	if lean := p.lean(best, met); lean.consumers < best.consumers || lean.partitions < best.partitions {
 		offer(nameLessHeadroom, lean)
@@ -54,9 +56,10 @@ func (p *planner) findAlternatives(ctx context.Context, best layout, met target)
 		offer(nameMoreRoom, spare)
 	}
 	for _, factor := range []int{2, 4} {
+		name := map[int]string{2: nameMoreRoom, 4: nameMostRoom}[factor]
 		if i := slices.IndexFunc(p.preferred, func(n int) bool { return n >= factor*best.partitions && p.fits(n, met) }); i >= 0 {
 			if l := p.staff(p.preferred[i], met); len(r.Alternatives) < 2 || factor == 2 && p.relieves(layout{l.partitions, l.partitions}, best) {
-				offer(nameMoreRoom, l)
+				offer(name, l)
 			}
 		}
 	}
@@ -66,20 +69,6 @@ func (p *planner) findAlternatives(ctx context.Context, best layout, met target)
 // relieves reports whether a's busiest consumer has markedly less to do than b's, and not through noise.
 func (s *search) relieves(a, b layout) bool {
 	return s.clearlyBelow(slices.Max(s.consumerShares(a)), 0.85*slices.Max(s.consumerShares(b)))
-}
-
-// leastMovement returns the first multiple of the current count that fits, if the best layout is none.
-func (s *search) leastMovement(best layout, met target) layout {
-	if s.Current == 0 || best.partitions%s.Current == 0 {
-		return best
-	}
-	for _, n := range s.preferred {
-		// A share 1 - gcd/n of all keys moves, which a large multiple makes worse again.
-		if n%s.Current == 0 && s.fits(n, met) && resize.ExpectedShare(s.Current, n) < resize.ExpectedShare(s.Current, best.partitions) {
-			return s.staff(n, met)
-		}
-	}
-	return best
 }
 
 // fewerConsumers returns the layout with the fewest consumers within four times the partitions,
@@ -132,15 +121,15 @@ func (p *planner) cost(c, best *Choice) string {
 	}
 	text := units.List(changes, "and")
 	switch c.Name {
-	case nameLeastMovement:
+	case nameMultiple:
 		text += ", and keys move only onto new partitions"
 	case nameLessHeadroom:
-		text += ", but " + headroomLeft(c.Utilization) + " to catch up with"
+		text += ", but " + headroomLeft(c.fullest()) + " to catch up with"
 	case nameFullHeadroom:
 		text += ", for all " + units.Percent(p.Headroom) + " of the headroom"
 	case nameSmallest:
 		text += ", but a count that divides less well"
-	case nameMoreRoom:
+	case nameMoreRoom, nameMostRoom:
 		if c.Partitions == best.Partitions {
 			text += ", which leaves the busiest at " + percent(c.Utilization)
 			break
@@ -155,5 +144,5 @@ func (p *planner) cost(c, best *Choice) string {
 
 // reach says how many times the load a choice's partitions could carry.
 func (p *planner) reach(c *Choice) string {
-	return units.Times(roundDown(1 / p.consumerUse(c.BusiestPartitionShare)))
+	return units.Times(roundDown(1 / max(p.consumerUse(c.BusiestPartitionShare), p.partitionUse(p.spreads[c.Partitions].heaviest))))
 }

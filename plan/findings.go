@@ -111,7 +111,7 @@ func (p *planner) findNoise() {
 		}
 	case r.Action == Grow && p.spreads[p.Current].looksEven && within(p.consumerUse(1/float64(p.Current)), 1-p.Headroom) && r.Current.Verdict == FallsBehind:
 		warn("today's overload could be chance: an even load would fit.")
-	case r.Recommended.Verdict == Fits && p.Headroom == 0:
+	case p.Headroom == 0: // a consumer was asked to run full
 	case !p.spreads[*r.Partitions].looksEven && !p.clearlyBelow(r.Recommended.BusiestConsumerShare, p.shareAt(1)),
 		r.Recommended.Utilization > 0.5 && p.records < 30*int64(*r.Consumers):
 		warn("the busiest consumer's true load could be more than it can handle.")
@@ -120,14 +120,15 @@ func (p *planner) findNoise() {
 
 func (p *planner) findShortfalls(best *Choice) {
 	r := p.report
+	_, reachable := p.firstPreferred(target{1 - p.Headroom, math.Inf(1)})
 	switch {
-	case best.Verdict == Fits || r.Findings.Has(CodeUnevenKeyless):
-	case p.fits(best.Partitions, target{1 - p.Headroom, math.Inf(1)}) && p.carries(layout{best.Partitions, best.Consumers}, best.BusiestConsumerShare, p.wanted()):
-		r.Findings.Add(sizing.LittleHeadroom, finding.Info,
-			"The busiest consumer is over the %s aimed for, but by no more than this sample's noise, which is no reason for more partitions or consumers.", units.Percent(1-p.Headroom))
+	case p.verdict(best.Utilization) == Fits || r.Findings.Has(CodeUnevenKeyless):
 	case r.Action == Keep && within(best.Utilization, p.tolerated().consumer):
 		r.Findings.Add(sizing.LittleHeadroom, finding.Warning,
 			"This leaves %s, which is not worth a resize that cannot be undone. To insist on more, give --headroom.", headroomLeft(best.Utilization))
+	case reachable:
+		r.Findings.Add(sizing.LittleHeadroom, finding.Info,
+			"The busiest consumer is over the %s aimed for, but what a higher count would gain is within this sample's noise. A larger sample would settle it.", units.Percent(1-p.Headroom))
 	default:
 		r.Findings.Add(sizing.LittleHeadroom, finding.Warning, "No count up to %s keeps %s headroom. This plan has %s to catch up with after a pause.",
 			units.Count(p.high), units.Percent(p.Headroom), headroomLeft(best.Utilization))

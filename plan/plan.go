@@ -107,7 +107,9 @@ func (s *search) choice(name string, l layout) Choice {
 	if s.RecordSize > 0 {
 		c.PartitionUtilization = new(s.partitionUse(s.spreads[l.partitions].heaviest))
 	}
-	c.Verdict = s.verdict(c.Utilization)
+	if c.Verdict = s.verdict(c.fullest()); c.Verdict == FallsBehind && within(c.Utilization, 1) {
+		c.Verdict = OverSpeed
+	}
 	return c
 }
 
@@ -131,7 +133,7 @@ func (p *planner) compareWithEvenLoad(ctx context.Context) error {
 	if err := p.weigh(ctx, n); err != nil {
 		return err
 	}
-	if even := p.choice(nameEvenLoad, layout{n, n}); even.Verdict != Fits && !p.spreads[n].looksEven {
+	if even := p.choice(nameEvenLoad, layout{n, n}); p.verdict(even.Utilization) != Fits && !p.spreads[n].looksEven {
 		r.EvenLoad = &even
 	}
 	return nil

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,44 +11,15 @@ import (
 	"testing"
 
 	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/internal/workload"
 	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/placement"
-	"github.com/keyspread/keyspread/profile"
-	"github.com/keyspread/keyspread/record"
 	"github.com/keyspread/keyspread/sizing"
 )
 
-// A workload is a Source of counted keys.
-type workload struct{ record.Batch }
-
-func (w *workload) add(key string, records int64) *workload {
-	w.AppendKey([]byte(key), record.Exact)
-	w.Counts = append(w.Counts, records)
-	return w
-}
-
-func (w *workload) tail(prefix string, keys int, records int64) *workload {
-	for i := range keys {
-		w.add(fmt.Sprint(prefix, i), records)
-	}
-	return w
-}
-
-func (w *workload) Read(_ context.Context, _ int, emit func(int, *record.Batch) error) (record.Info, error) {
-	return record.Info{Source: "a test", Format: "generated"}, emit(0, &w.Batch)
-}
-
-func modelOf(t testing.TB, source record.Source) *placement.Model {
+func modelOf(t testing.TB, w *workload.Workload) *placement.Model {
 	t.Helper()
-	p, err := profile.Build(t.Context(), source, profile.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := placement.New(p, placement.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return w.Model(t, placement.Options{})
 }
 
 func mustMake(t *testing.T, m *placement.Model, o Options) *Report {
@@ -67,7 +37,7 @@ func mustMake(t *testing.T, m *placement.Model, o Options) *Report {
 var spare = sizing.Margins{Headroom: DefaultHeadroom}
 
 // utilization works out the busiest consumer's load key by key.
-func (w *workload) utilization(t *testing.T, o Options, partitions, consumers int) float64 {
+func utilization(t *testing.T, w *workload.Workload, o Options, partitions, consumers int) float64 {
 	t.Helper()
 	owners, err := assign.Owners(o.Assignor, partitions, consumers)
 	if err != nil {
@@ -86,19 +56,20 @@ func TestEvenLoad(t *testing.T) {
 		options Options
 		want    string
 	}{
-		"an exact fit":             {Options{Rate: 12e3, ConsumerRate: 1e3}, "create 12 12"},
-		"headroom":                 {Options{Rate: 8e3, ConsumerRate: 1e3, Margins: spare}, "create 10 10"},
-		"no prime":                 {Options{Rate: 11e3, ConsumerRate: 1e3}, "create 12 12"},
-		"a trickle":                {Options{Rate: 1, ConsumerRate: 1e3}, "create 1 1"},
-		"peak and growth":          {Options{Rate: 4e3, ConsumerRate: 1e3, Margins: sizing.Margins{Peak: 2, Growth: 3}}, "create 24 24"},
-		"bytes decide":             {Options{Rate: 60e3, ConsumerRate: 30e3, RecordSize: 1000}, "create 6 2"},
-		"an awkward count stays":   {Options{Rate: 3e3, ConsumerRate: 1e3, Current: 7}, "keep 7 4"},
-		"slack spares a resize":    {Options{Rate: 10e3, ConsumerRate: 1e3, Margins: spare, Slack: DefaultSlack, Current: 12}, "keep 12 12"},
-		"slack has an end":         {Options{Rate: 11e3, ConsumerRate: 1e3, Margins: spare, Slack: DefaultSlack, Current: 12}, "grow 15 15"},
-		"a large count stays":      {Options{Rate: 3e3, ConsumerRate: 1e3, Current: MaxPartitions}, "keep 100000 4"},
-		"a multiple divides well":  {Options{Rate: 13e3, ConsumerRate: 1e3, Current: 7}, "grow 14 14"},
-		"the cap itself may serve": {Options{Rate: 13e3, ConsumerRate: 1e3, MaxPartitions: 13}, "create 13 13"},
-		"a cap costs headroom":     {Options{Rate: 10e3, ConsumerRate: 1e3, Margins: spare, MaxPartitions: 12}, "create 12 12"},
+		"an exact fit":               {Options{Rate: 12e3, ConsumerRate: 1e3}, "create 12 12"},
+		"headroom":                   {Options{Rate: 8e3, ConsumerRate: 1e3, Margins: spare}, "create 10 10"},
+		"no prime":                   {Options{Rate: 11e3, ConsumerRate: 1e3}, "create 12 12"},
+		"a trickle":                  {Options{Rate: 1, ConsumerRate: 1e3}, "create 1 1"},
+		"peak and growth":            {Options{Rate: 4e3, ConsumerRate: 1e3, Margins: sizing.Margins{Peak: 2, Growth: 3}}, "create 24 24"},
+		"bytes decide":               {Options{Rate: 60e3, ConsumerRate: 30e3, RecordSize: 1000}, "create 6 2"},
+		"an awkward count stays":     {Options{Rate: 3e3, ConsumerRate: 1e3, Current: 7}, "keep 7 4"},
+		"slack spares a resize":      {Options{Rate: 10e3, ConsumerRate: 1e3, Margins: spare, Slack: DefaultSlack, Current: 12}, "keep 12 12"},
+		"a near multiple moves less": {Options{Rate: 15e3, ConsumerRate: 1e3, Current: 4}, "grow 16 16"},
+		"slack has an end":           {Options{Rate: 11e3, ConsumerRate: 1e3, Margins: spare, Slack: DefaultSlack, Current: 12}, "grow 15 15"},
+		"a large count stays":        {Options{Rate: 3e3, ConsumerRate: 1e3, Current: MaxPartitions}, "keep 100000 4"},
+		"a multiple divides well":    {Options{Rate: 13e3, ConsumerRate: 1e3, Current: 7}, "grow 14 14"},
+		"the cap itself may serve":   {Options{Rate: 13e3, ConsumerRate: 1e3, MaxPartitions: 13}, "create 13 13"},
+		"a cap costs headroom":       {Options{Rate: 10e3, ConsumerRate: 1e3, Margins: spare, MaxPartitions: 12}, "create 12 12"},
 	} {
 		r := mustMake(t, nil, c.options)
 		if !r.Feasible || fmt.Sprint(r.Action, " ", *r.Partitions, *r.Consumers) != c.want {
@@ -110,9 +81,9 @@ func TestEvenLoad(t *testing.T) {
 func TestPlansHoldKeyByKey(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for trial := range 60 {
-		w, exponent := &workload{}, random.Float64()*1.3
+		w, exponent := new(workload.Workload), random.Float64()*1.3
 		for i := range 5 + random.IntN(400) {
-			w.add(fmt.Sprint(trial, "-", i), int64(1e8/math.Pow(float64(i+1), exponent)))
+			w.Add(fmt.Sprint(trial, "-", i), int64(1e8/math.Pow(float64(i+1), exponent)))
 		}
 		o := Options{Rate: 1000 * (0.5 + 12*random.Float64()), ConsumerRate: 1000, Margins: spare, Assignor: assign.Assignors()[trial%6]}
 		if trial%4 < 2 {
@@ -123,7 +94,7 @@ func TestPlansHoldKeyByKey(t *testing.T) {
 			t.Fatalf("trial %d: %s", trial, r.Summary)
 		}
 		for _, c := range r.Choices() {
-			if want := w.utilization(t, o, c.Partitions, c.Consumers); math.Abs(c.Utilization-want) > 1e-9 || c.Partitions < o.Current {
+			if want := utilization(t, w, o, c.Partitions, c.Consumers); math.Abs(c.Utilization-want) > 1e-9 || c.Partitions < o.Current {
 				t.Fatalf("trial %d: %+v, want a utilization of %g", trial, c, want)
 			}
 		}
@@ -133,19 +104,19 @@ func TestPlansHoldKeyByKey(t *testing.T) {
 	}
 }
 
-func checkFeasible(t *testing.T, w *workload, o Options, r *Report) {
+func checkFeasible(t *testing.T, w *workload.Workload, o Options, r *Report) {
 	t.Helper()
 	best := r.Recommended
 	if best.Utilization > 1 || best.Utilization > 0.8 && !r.Findings.Has(sizing.LittleHeadroom) {
 		t.Fatal("it does not fit:", r.Summary)
 	}
 	for n := max(1, o.Current); n < best.Partitions; n++ {
-		if (dividesWell(n) && 4*n < 3*best.Partitions || n == o.Current || 3*best.Partitions > 4*n) && w.utilization(t, o, n, n) < 0.799 {
+		if (dividesWell(n) && (o.Current == 0 || 6*best.Partitions > 7*n) || n == o.Current || 3*best.Partitions > 4*n) && utilization(t, w, o, n, n) < 0.799 {
 			t.Fatalf("%d partitions would do: %s", n, r.Summary)
 		}
 	}
 	for c := 1; c < best.Consumers; c++ {
-		if w.utilization(t, o, best.Partitions, c) < 0.799 {
+		if utilization(t, w, o, best.Partitions, c) < 0.799 {
 			t.Fatalf("%d consumers would do: %s", c, r.Summary)
 		}
 	}
@@ -161,7 +132,7 @@ func checkFeasible(t *testing.T, w *workload, o Options, r *Report) {
 
 func TestSamplesOfAnEvenLoadGiveTheEvenPlan(t *testing.T) {
 	for sample := range 20 {
-		m := modelOf(t, (&workload{}).tail(fmt.Sprint("sample-", sample, "-"), 5000, 1))
+		m := modelOf(t, new(workload.Workload).AddMany(fmt.Sprint("sample-", sample, "-"), 5000, 1))
 		for _, current := range []int{0, 12} {
 			r := mustMake(t, m, Options{Rate: 9500, ConsumerRate: 1000, Margins: spare, Current: current})
 			if *r.Partitions != 12 || *r.Consumers != 12 {
@@ -171,17 +142,29 @@ func TestSamplesOfAnEvenLoadGiveTheEvenPlan(t *testing.T) {
 	}
 }
 
+func TestAGainWithinNoiseBuysNoPartitions(t *testing.T) {
+	// The same shares, from few records and from many: only the large sample shows that a higher count is better.
+	var counts []int
+	for _, scale := range []int64{1, 10_000} {
+		m := modelOf(t, new(workload.Workload).Add("whale", 250*scale).AddMany("k", 750, scale))
+		counts = append(counts, *mustMake(t, m, Options{Rate: 3000, ConsumerRate: 1000, Margins: spare}).Partitions)
+	}
+	if counts[0] >= counts[1] {
+		t.Error(counts)
+	}
+}
+
 func TestNoiseNeverExcusesAnOverload(t *testing.T) {
-	w := (&workload{}).tail("", 50, 1)
+	w := new(workload.Workload).AddMany("", 50, 1)
 	o := Options{Rate: 9000, ConsumerRate: 1000, Margins: spare, Current: 12, Assignor: assign.Range}
 	r := mustMake(t, modelOf(t, w), o)
-	if w.utilization(t, o, *r.Partitions, *r.Consumers) > 1 || !r.Findings.Has(CodeSmallSample) {
+	if utilization(t, w, o, *r.Partitions, *r.Consumers) > 1 || !r.Findings.Has(CodeSmallSample) {
 		t.Errorf("%s %v", r.Summary, r.Findings)
 	}
 }
 
 func TestOneKeyTooHeavy(t *testing.T) {
-	w := (&workload{}).add("whale", 300_000).tail("k", 7000, 100)
+	w := new(workload.Workload).Add("whale", 300_000).AddMany("k", 7000, 100)
 	o := Options{Rate: 10e3, ConsumerRate: 2e3, Margins: spare, Current: 6, Assignor: assign.Range}
 	r := mustMake(t, modelOf(t, w), o)
 	if r.Feasible || *r.Partitions != 6 || r.Consumers != nil || !strings.Contains(r.Summary, `"whale" alone sends 3,000`) || len(r.Remedies) != 2 {
@@ -189,25 +172,25 @@ func TestOneKeyTooHeavy(t *testing.T) {
 	}
 	salt, faster := r.Remedies[0], r.Remedies[1]
 	ways := salt.Salts[0].Ways
-	salted := (&workload{}).tail("whale#", ways, 300_000/int64(ways)).tail("k", 7000, 100)
-	if got := salted.utilization(t, o, salt.Partitions, salt.Consumers); got > 0.801 || math.Abs(got-salt.Utilization) > 1e-3 {
+	salted := new(workload.Workload).AddMany("whale#", ways, 300_000/int64(ways)).AddMany("k", 7000, 100)
+	if got := utilization(t, salted, o, salt.Partitions, salt.Consumers); got > 0.801 || math.Abs(got-salt.Utilization) > 1e-3 {
 		t.Errorf("%s In fact %g", salt.Message, got)
 	}
 	o.ConsumerRate = faster.ConsumerRate
-	if got := w.utilization(t, o, faster.Partitions, faster.Consumers); got > 0.801 {
+	if got := utilization(t, w, o, faster.Partitions, faster.Consumers); got > 0.801 {
 		t.Errorf("%s In fact %g", faster.Message, got)
 	}
 }
 
 func TestAKeyThatFitsOnlyWithoutHeadroomIsFeasible(t *testing.T) {
-	m := modelOf(t, (&workload{}).add("whale", 300_000).tail("k", 7000, 100))
+	m := modelOf(t, new(workload.Workload).Add("whale", 300_000).AddMany("k", 7000, 100))
 	if r := mustMake(t, m, Options{Rate: 3000, ConsumerRate: 1000, Margins: spare}); !r.Feasible || !r.Findings.Has(sizing.LittleHeadroom) {
 		t.Errorf("%s %v", r.Summary, r.Findings)
 	}
 }
 
 func TestOnlyAGivenPartitionSpeedCanBeInfeasible(t *testing.T) {
-	m := modelOf(t, (&workload{}).add("whale", 300_000).tail("k", 7000, 100))
+	m := modelOf(t, new(workload.Workload).Add("whale", 300_000).AddMany("k", 7000, 100))
 	o := Options{Rate: 50e3, ConsumerRate: 50e3, RecordSize: 1000}
 	if r := mustMake(t, m, o); !r.Feasible || !r.Findings.Has(CodePartitionSpeed) {
 		t.Errorf("by the rule of thumb: %s", r.Summary)
@@ -219,9 +202,8 @@ func TestOnlyAGivenPartitionSpeedCanBeInfeasible(t *testing.T) {
 }
 
 func TestMovedShareIsOfAllRecords(t *testing.T) {
-	w, moved := (&workload{}).tail("k", 500, 1000), 0.0
-	w.AppendKey(nil, record.Null)
-	w.Counts = append(w.Counts, 500_000)
+	w, moved := new(workload.Workload).AddMany("k", 500, 1000), 0.0
+	w.AddNull(500_000)
 	r := mustMake(t, modelOf(t, w), Options{Rate: 9000, ConsumerRate: 1000, Current: 4})
 	for i := range 500 {
 		if partition.Murmur2.Partition(w.Key(i), 4) != partition.Murmur2.Partition(w.Key(i), *r.Partitions) {
@@ -234,12 +216,8 @@ func TestMovedShareIsOfAllRecords(t *testing.T) {
 }
 
 func TestUnevenKeylessRecordsAreNoReasonToGrow(t *testing.T) {
-	w := (&workload{}).tail("k", 600, 1000)
-	for i := range 600 {
-		w.Partitions = append(w.Partitions, int32(partition.Murmur2.Partition(w.Key(i), 6)))
-	}
-	w.AppendKey(nil, record.Null)
-	w.Counts, w.Partitions = append(w.Counts, 400_000), append(w.Partitions, 2)
+	w := new(workload.Workload).AddMany("k", 600, 1000)
+	w.WrittenBy(partition.Murmur2, 6).AddNull(400_000).WrittenTo(func(int) int { return 2 })
 	r := mustMake(t, modelOf(t, w), Options{Rate: 4000, ConsumerRate: 1000, Margins: spare, Current: 6})
 	if r.Feasible || *r.Partitions != 6 || r.Current.Utilization < 1.9 || !r.Findings.Has(CodeUnevenKeyless) {
 		t.Errorf("%s %v", r.Summary, r.Findings)
@@ -247,10 +225,8 @@ func TestUnevenKeylessRecordsAreNoReasonToGrow(t *testing.T) {
 }
 
 func TestAnUnknownPartitionerIsJudgedOnlyAsObserved(t *testing.T) {
-	w := (&workload{}).tail("k", 600, 1000)
-	for i := range 600 {
-		w.Partitions = append(w.Partitions, int32(i%6))
-	}
+	w := new(workload.Workload).AddMany("k", 600, 1000)
+	w.WrittenTo(func(row int) int { return row % 6 })
 	m := modelOf(t, w)
 	if r := mustMake(t, m, Options{Rate: 3000, ConsumerRate: 1000, Current: 6}); r.Action != Keep || *r.Consumers != 3 {
 		t.Error(r.Summary)
@@ -263,7 +239,7 @@ func TestAnUnknownPartitionerIsJudgedOnlyAsObserved(t *testing.T) {
 }
 
 func TestExtremeRatesGiveAReport(t *testing.T) {
-	for _, m := range []*placement.Model{nil, modelOf(t, (&workload{}).add("only", 1)), modelOf(t, (&workload{}).tail("k", 3000, 1))} {
+	for _, m := range []*placement.Model{nil, modelOf(t, new(workload.Workload).Add("only", 1)), modelOf(t, new(workload.Workload).AddMany("k", 3000, 1))} {
 		for _, rates := range [][2]float64{{1e18, 1e-9}, {1e-9, 1e18}, {1e6, 1}, {1e3, 1}} {
 			if r := mustMake(t, m, Options{Rate: rates[0], ConsumerRate: rates[1], Margins: spare}); r.Feasible && r.Recommended.Verdict == FallsBehind {
 				t.Error(r.Summary)

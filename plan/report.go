@@ -63,6 +63,7 @@ const (
 	Fits        Verdict = "fits"
 	Tight       Verdict = "tight" // keeps up, with less than the headroom asked for
 	FallsBehind Verdict = "falls behind"
+	OverSpeed   Verdict = "over speed" // the consumers keep up, but a partition takes more bytes than its speed
 )
 
 // A Choice is a partition count with a consumer count.
@@ -82,6 +83,14 @@ type Choice struct {
 	MovedShare *float64 `json:"moved_share"`
 	// Cost says what an alternative gives and takes, against the recommendation.
 	Cost string `json:"cost"`
+}
+
+// fullest returns the higher of the consumer's and the partition's utilization.
+func (c *Choice) fullest() float64 {
+	if c.PartitionUtilization == nil {
+		return c.Utilization
+	}
+	return max(c.Utilization, *c.PartitionUtilization)
 }
 
 // A Remedy is a change outside the topic, with the plan that it would allow.

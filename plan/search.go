@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/resize"
 )
 
 // A target is the most utilization allowed to a consumer and to a partition.
@@ -75,9 +75,6 @@ func (s *search) targets() []target {
 }
 
 // best returns the layout to recommend and the target that it meets, or false if nothing keeps up.
-//
-// It takes the first preferred count that fits. An awkward count below that one wins only if it saves more than
-// any step between preferred counts does, and if its fit is no accident of the sample.
 func (s *search) best(ctx context.Context) (layout, target, bool, error) {
 	if t := s.tolerated(); s.Current > 0 && !s.fits(s.Current, s.wanted()) && s.fits(s.Current, t) {
 		if s.fits(s.Current, target{1 - s.Headroom, t.partition}) {
@@ -87,20 +84,14 @@ func (s *search) best(ctx context.Context) (layout, target, bool, error) {
 	}
 	targets := s.targets()
 	for _, t := range targets {
-		n, found := s.firstPreferred(t)
-		if !found {
-			continue
-		}
-		if n != s.Current {
-			smallest, err := s.smallest(ctx, t, n)
-			if err != nil {
-				return layout{}, t, false, err
+		if n, found := s.firstPreferred(t); found {
+			n, err := s.settle(ctx, n, t)
+			staffing := t
+			if !s.fits(n, t) { // it misses by noise, and so would any group on it
+				staffing.consumer = (s.consumerUse(s.spreads[n].busiest) + s.noiseLimit(n, t)) / 2
 			}
-			if 3*n > 4*smallest {
-				n = smallest
-			}
+			return s.staff(n, staffing), t, err == nil, err
 		}
-		return s.staff(n, t), t, true, nil
 	}
 	// Heavy keys may collide at every preferred count, and yet part at another.
 	t := targets[len(targets)-1]
@@ -112,6 +103,44 @@ func (s *search) best(ctx context.Context) (layout, target, bool, error) {
 		return layout{}, t, false, err
 	}
 	return s.staff(n, t), t, true, nil
+}
+
+// settle starts from the first preferred count that fits, and moves to another for one of three reasons.
+func (s *search) settle(ctx context.Context, first int, t target) (int, error) {
+	// A lower count is as good, but for noise.
+	for _, n := range s.preferred[:slices.Index(s.preferred, first)] {
+		if sp := s.spreads[n]; within(s.partitionUse(sp.heaviest), t.partition) && within(s.consumerUse(sp.busiest), s.noiseLimit(n, t)) &&
+			within(s.consumerUse(1/float64(n)), t.consumer) && !s.clearlyLighter(first, n) {
+			return n, nil
+		}
+	}
+	if first == s.Current {
+		return first, nil
+	}
+	// An awkward count saves more than any step between preferred counts does.
+	smallest, err := s.smallest(ctx, t, first)
+	if err != nil {
+		return first, err
+	}
+	if 3*first > 4*smallest {
+		return smallest, nil
+	}
+	// A multiple of today's count is hardly larger, and moves fewer keys.
+	if n := s.multiple(first, t); 6*n <= 7*first {
+		return n, nil
+	}
+	return first, nil
+}
+
+// multiple returns the first multiple of today's count that fits and moves fewer keys than the given count does,
+// or else the given count.
+func (s *search) multiple(than int, t target) int {
+	for _, n := range s.preferred {
+		if s.Current > 0 && n > than && n%s.Current == 0 && s.fits(n, t) && resize.ExpectedShare(s.Current, n) < resize.ExpectedShare(s.Current, than) {
+			return n
+		}
+	}
+	return than
 }
 
 func (s *search) firstPreferred(t target) (int, bool) {
@@ -138,75 +167,4 @@ func (s *search) smallest(ctx context.Context, t target, below int) (int, error)
 		}
 	}
 	return below, nil
-}
-
-// fits reports whether n partitions meet the target with a consumer for each.
-func (s *search) fits(n int, t target) bool {
-	sp := s.spreads[n]
-	return within(s.partitionUse(sp.heaviest), t.partition) && s.carries(layout{n, n}, sp.busiest, t)
-}
-
-// carries reports whether the layout's busiest consumer, with this share of the records, meets the target.
-// Noise may eat into the headroom rather than cost partitions, but never into the consumer's capacity.
-func (s *search) carries(l layout, share float64, t target) bool {
-	sp, use := s.spreads[l.partitions], s.consumerUse(share)
-	switch {
-	case !within(use, 1):
-		return false
-	case sp.looksEven && within(s.consumerUse(l.evenShare()), t.consumer):
-		return true
-	case l.partitions == s.Current && share <= sp.busiest && s.records > 0 && !s.clearlyBelow(s.shareAt(t.consumer), share):
-		return true // adding partitions cannot be undone
-	}
-	return within(use, t.consumer)
-}
-
-// certain reports whether a share that meets the target would do so in another sample too.
-func (s *search) certain(sp *spread, share float64, t target) bool {
-	if sp.looksEven {
-		return s.clearlyBelow(share, s.shareAt(1))
-	}
-	return s.clearlyBelow(share, s.shareAt(t.consumer))
-}
-
-// shareAt is the inverse of consumerUse.
-func (s *search) shareAt(utilization float64) float64 { return utilization / s.consumerUse(1) }
-
-// evenShare returns the busiest consumer's share of an even load.
-func (l layout) evenShare() float64 {
-	return float64((l.partitions+l.consumers-1)/l.consumers) / float64(l.partitions)
-}
-
-// staff returns n partitions with the fewest consumers that meet the target, or with one each if none do.
-//
-// Between two even steps, one more consumer helps only if it happens to relieve the heavy partitions, so such a
-// size must fit beyond doubt. On a large topic those sizes are too many to try.
-func (s *search) staff(n int, t target) layout {
-	const mostToTryAll = 2048
-	sp, steps := s.spreads[n], evenSteps(n)
-	for c := max(1, int(min(s.consumerUse(1), float64(n)))); c < n; c++ {
-		_, isStep := slices.BinarySearch(steps, c)
-		if !isStep && (n > mostToTryAll || sp.looksEven) {
-			continue
-		}
-		share := slices.Max(s.consumerShares(layout{n, c}))
-		if s.carries(layout{n, c}, share, t) && (isStep || s.certain(sp, share, t)) {
-			return layout{n, c}
-		}
-	}
-	return layout{n, n}
-}
-
-// partitionShares returns each partition's share of the records. Only the topic as it stands has its keyless
-// records where they were observed.
-func (s *search) partitionShares(n int) []float64 {
-	if n == s.Current {
-		return s.spreads[n].observed
-	}
-	return s.spreads[n].shares
-}
-
-func (s *search) consumerShares(l layout) []float64 {
-	shares, _ := assign.Shares(s.Assignor, s.partitionShares(l.partitions), l.consumers) // all three have been checked
-	return shares
 }

@@ -47,13 +47,13 @@ func (p *planner) reason() string {
 	text := fmt.Sprintf("At %s the busiest consumer runs at %s of its %s", p.load(), percent(best.Utilization), units.Rate(p.ConsumerRate))
 	switch {
 	case p.Headroom == 0:
-	case best.Verdict == Fits:
+	case p.verdict(best.Utilization) == Fits:
 		text += ", which keeps " + units.Percent(p.Headroom) + " headroom"
 	default:
 		text += ", short of " + units.Percent(p.Headroom) + " headroom"
 	}
 	switch {
-	case r.Action == Grow && p.partitionBound(r.Current):
+	case r.Action == Grow && r.Current.fullest() > r.Current.Utilization:
 		return text + fmt.Sprintf(". Today the fullest partition takes %s of %s. The change moves %s.",
 			percent(*r.Current.PartitionUtilization), units.ByteRate(p.partitionSpeed()), p.moved(best))
 	case r.Action == Grow:
@@ -63,11 +63,6 @@ func (p *planner) reason() string {
 			units.Count(r.EvenLoad.Partitions), percent(r.EvenLoad.Utilization))
 	}
 	return text + "."
-}
-
-// partitionBound reports whether it is a partition's bytes, and not its consumer, that rule a choice out.
-func (p *planner) partitionBound(c *Choice) bool {
-	return c.PartitionUtilization != nil && *c.PartitionUtilization > c.Utilization
 }
 
 func (p *planner) load() string {

@@ -15,7 +15,7 @@ func (p *planner) listHotKeys() {
 
 // drawSweep charts the counts of the choices, with enough preferred ones around them to show the trend.
 func (p *planner) drawSweep() {
-	const points = 12
+	points := 12
 	notes := map[int]string{}
 	counts, last := []int{}, 0
 	for _, c := range p.report.Choices() {
@@ -24,7 +24,7 @@ func (p *planner) drawSweep() {
 		}
 	}
 	if !p.report.Feasible {
-		last = max(last, 4*p.low)
+		points, last = 6, max(last, 8*p.low) // a few show that the bars level off
 	}
 	others := slices.DeleteFunc(slices.Clone(p.preferred), func(n int) bool {
 		return n > last || slices.Contains(counts, n) || p.report.EvenLoad != nil && n < p.report.EvenLoad.Partitions

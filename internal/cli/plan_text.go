@@ -2,6 +2,7 @@ package cli
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/keyspread/keyspread/internal/term"
@@ -9,7 +10,7 @@ import (
 	"github.com/keyspread/keyspread/plan"
 )
 
-var verdictTones = map[plan.Verdict]term.Tone{plan.Fits: term.Good, plan.Tight: term.Warn, plan.FallsBehind: term.Bad}
+var verdictTones = map[plan.Verdict]term.Tone{plan.Fits: term.Good, plan.Tight: term.Warn, plan.FallsBehind: term.Bad, plan.OverSpeed: term.Bad}
 
 func printPlan(p *term.Printer, r *plan.Report) {
 	p.Headline(r.Summary)
@@ -79,6 +80,12 @@ func printPlanChoices(p *term.Printer, r *plan.Report) {
 	if r.Current != nil {
 		headers = append(headers, ">Moves")
 	}
+	showBytes := slices.ContainsFunc(r.Choices(), func(c *plan.Choice) bool {
+		return c.PartitionUtilization != nil && *c.PartitionUtilization > c.Utilization
+	})
+	if showBytes {
+		headers = slices.Insert(headers, 4, ">Bytes")
+	}
 	var rows [][]term.Cell
 	for _, c := range r.Choices() {
 		tone := term.Plain
@@ -87,6 +94,9 @@ func printPlanChoices(p *term.Printer, r *plan.Report) {
 		}
 		row := term.Row(tone, c.Name, units.Count(c.Partitions), units.Count(c.Consumers), units.Utilization(c.Utilization), string(c.Verdict))
 		row[4].Tone = verdictTones[c.Verdict]
+		if showBytes {
+			row = slices.Insert(row, 4, term.Cell{Text: units.Utilization(*c.PartitionUtilization), Tone: tone})
+		}
 		if c.MovedShare != nil {
 			row = append(row, term.Cell{Text: units.Utilization(*c.MovedShare), Tone: tone})
 		}

@@ -1,0 +1,89 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/keyspread/keyspread/assign"
+)
+
+// fits reports whether n partitions meet the target with a consumer for each.
+func (s *search) fits(n int, t target) bool {
+	sp := s.spreads[n]
+	return within(s.partitionUse(sp.heaviest), t.partition) && s.carries(layout{n, n}, sp.busiest, t)
+}
+
+// carries reports whether the layout's busiest consumer, with this share of the records, meets the target,
+// or misses it only as a sample of an even load would.
+func (s *search) carries(l layout, share float64, t target) bool {
+	use := s.consumerUse(share)
+	if within(use, t.consumer) {
+		return true
+	}
+	return s.spreads[l.partitions].looksEven && within(s.consumerUse(l.evenShare()), t.consumer) && within(use, s.noiseLimit(l.partitions, t))
+}
+
+// noiseLimit is the most utilization that may be put down to noise. That is half the headroom, or all of it to
+// spare a resize or where enough records show an even load. A consumer is never planned past its capacity.
+func (s *search) noiseLimit(n int, t target) float64 {
+	const enoughEach = 100
+	if n == s.Current || s.spreads[n].looksEven && s.records >= enoughEach*int64(n) {
+		return 1
+	}
+	return (t.consumer + 1) / 2
+}
+
+// clearlyLighter reports whether the busiest of a partitions has less to do than that of b, by more than noise.
+// The heaviest key is the same records on both sides, and so adds nothing to the noise in their difference.
+func (s *search) clearlyLighter(a, b int) bool {
+	return s.clearlyBelow(s.spreads[a].busiest-s.heaviestKey, s.spreads[b].busiest-s.heaviestKey)
+}
+
+// certain reports whether a share that meets the target would do so in another sample too.
+func (s *search) certain(sp *spread, share float64, t target) bool {
+	if sp.looksEven {
+		return s.clearlyBelow(share, s.shareAt(1))
+	}
+	return s.clearlyBelow(share, s.shareAt(t.consumer))
+}
+
+// shareAt is the inverse of consumerUse.
+func (s *search) shareAt(utilization float64) float64 { return utilization / s.consumerUse(1) }
+
+// evenShare returns the busiest consumer's share of an even load.
+func (l layout) evenShare() float64 {
+	return float64((l.partitions+l.consumers-1)/l.consumers) / float64(l.partitions)
+}
+
+// staff returns n partitions with the fewest consumers that meet the target, or with one each if none do.
+//
+// Between two even steps, one more consumer helps only if it happens to relieve the heavy partitions, so such a
+// size must fit beyond doubt. On a large topic those sizes are too many to try.
+func (s *search) staff(n int, t target) layout {
+	const mostToTryAll = 2048
+	sp, steps := s.spreads[n], evenSteps(n)
+	for c := max(1, int(min(s.consumerUse(1), float64(n)))); c < n; c++ {
+		_, isStep := slices.BinarySearch(steps, c)
+		if !isStep && (n > mostToTryAll || sp.looksEven) {
+			continue
+		}
+		share := slices.Max(s.consumerShares(layout{n, c}))
+		if s.carries(layout{n, c}, share, t) && (isStep || s.certain(sp, share, t)) {
+			return layout{n, c}
+		}
+	}
+	return layout{n, n}
+}
+
+// partitionShares returns each partition's share of the records. Only the topic as it stands has its keyless
+// records where they were observed.
+func (s *search) partitionShares(n int) []float64 {
+	if n == s.Current {
+		return s.spreads[n].observed
+	}
+	return s.spreads[n].shares
+}
+
+func (s *search) consumerShares(l layout) []float64 {
+	shares, _ := assign.Shares(s.Assignor, s.partitionShares(l.partitions), l.consumers) // all three have been checked
+	return shares
+}
