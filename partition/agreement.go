@@ -1,5 +1,10 @@
 package partition
 
+// SharesHash reports whether two algorithms differ at most in their sign step.
+func (a Algorithm) SharesHash(b Algorithm) bool {
+	return algorithms[a].hashName == algorithms[b].hashName
+}
+
 // Agreement returns the share of all possible keys that get the same partition number from algorithm a on
 // n partitions as from b on m. It treats a hash as uniform. Neither algorithm may be None.
 func Agreement(a Algorithm, n int, b Algorithm, m int) float64 {
@@ -8,7 +13,7 @@ func Agreement(a Algorithm, n int, b Algorithm, m int) float64 {
 	if a == b {
 		return float64(common) / larger
 	}
-	if x.hashName != y.hashName {
+	if !a.SharesHash(b) {
 		return 1 / larger
 	}
 	// Two sign steps on one hash give the same value to the half of the hashes whose top bit is clear.

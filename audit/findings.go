@@ -1,0 +1,222 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/placement"
+)
+
+// The codes of a Report's findings, besides the verdicts.
+const (
+	CodeSplitKeys        finding.Code = "split-keys"
+	CodeSchemaIDs        finding.Code = "schema-ids"
+	CodeKeyType          finding.Code = "key-type"
+	CodeStaleCount       finding.Code = "stale-count"
+	CodeCoPartitioned    finding.Code = "co-partitioned"
+	CodeNotCoPartitioned finding.Code = "not-co-partitioned"
+	CodeJoinUnsure       finding.Code = "join-unsure"
+)
+
+// Codes returns the codes that a Report can carry, besides those of its source.
+func Codes() []finding.Code {
+	return []finding.Code{
+		finding.Code(Mixed), finding.Code(Resized), finding.Code(Ambiguous), finding.Code(Unknown), finding.Code(Consistent),
+		CodeSplitKeys, CodeSchemaIDs, CodeKeyType, CodeStaleCount, CodeCoPartitioned, CodeNotCoPartitioned, CodeJoinUnsure,
+		placement.CodeStrayKeys, placement.CodeLostKeys,
+	}
+}
+
+func (a *audit) conclude(r *Report) {
+	r.Summary = a.summarize(r)
+	switch r.Verdict {
+	case Consistent:
+		r.Findings.Add(finding.Code(Consistent), finding.Info, "%s", users(r.Matches[0].Partitioner))
+	case Mixed:
+		r.adviseOnMixture()
+	case Ambiguous:
+		r.adviseOnAmbiguity()
+	case Unknown:
+		r.Findings.Add(finding.Code(Unknown), finding.Warning, "%s", a.guessAtUnknown())
+	}
+	a.adviseOnResizes(r)
+	r.adviseOnKeyTypes()
+	if u := r.Unmatched; u.Sightings > 0 && r.Verdict != Unknown {
+		r.Findings.Add(placement.CodeStrayKeys, finding.Warning, "No partitioner that could be identified accounts for %s, such as %s on partition %d. %s",
+			units.Plural(u.Records, "record"), u.Examples[0].Quoted(), u.Examples[0].Partition, a.guessAtStrays())
+	}
+	if r.SplitKeys > 0 {
+		r.Findings.Add(CodeSplitKeys, finding.Warning,
+			"Keys on more than one partition: %s, with %s of the records. Their order is not kept, and compaction leaves a value on each partition.",
+			units.Count(r.SplitKeys), units.Percent(float64(a.splits.records)/float64(a.profile.Records)))
+	}
+	r.adviseOnSchemas()
+	a.addCaveats(r)
+}
+
+func (r *Report) adviseOnMixture() {
+	var algorithms []partition.Algorithm
+	var advice []string
+	for _, m := range r.mainMatches() {
+		if !slices.Contains(algorithms, m.Partitioner) {
+			algorithms, advice = append(algorithms, m.Partitioner), append(advice, users(m.Partitioner))
+		}
+	}
+	if len(algorithms) > 1 {
+		advice = append(advice, alignment(algorithms), "Aligning a producer moves its keys once; 'keyspread resize --to-client' gives the steps.")
+	}
+	r.Findings.Add(finding.Code(Mixed), finding.Critical, "Records of one key go to different partitions, depending on who sends them. %s", strings.Join(advice, " "))
+}
+
+// alignment names the settings that bring producers to murmur2, which every library can be set to.
+func alignment(algorithms []partition.Algorithm) string {
+	var settings []string
+	for _, algorithm := range algorithms {
+		if clients := algorithm.Clients(); len(clients) > 0 && clients[0].JavaSetting != "" {
+			settings = append(settings, fmt.Sprintf("in %s, %s", clients[0].Name, clients[0].JavaSetting))
+		}
+	}
+	if len(settings) == 0 {
+		return "'keyspread clients' lists the settings that align producers on murmur2."
+	}
+	return "To align them on murmur2: " + strings.Join(settings, "; ") + " ('keyspread clients' has the setting for other libraries)."
+}
+
+func (r *Report) adviseOnAmbiguity() {
+	first := r.Matches[0]
+	other := slices.IndexFunc(r.Matches, func(m Match) bool {
+		return partition.Agreement(first.Partitioner, first.Partitions, m.Partitioner, m.Partitions) < 1
+	})
+	var advice string
+	switch n := first.Partitions; {
+	case n == 1:
+		advice = "A resize would pull different partitioners apart, so first make sure that all producers use one."
+	case len(r.Matches) == 1:
+		advice = "Audit a dump with more distinct keys."
+	case other > 0:
+		m := r.Matches[other]
+		advice = fmt.Sprintf("They agree on these keys by luck: %s and %s part %s of all keys, and a resize would pull these apart too. Audit a dump with more distinct keys.",
+			r.name(first), r.name(m), units.Percent(1-partition.Agreement(first.Partitioner, n, m.Partitioner, m.Partitions)))
+	default:
+		uneven := n + n/2
+		advice = fmt.Sprintf(
+			"They agree on every key while the count is a power of two, so nothing is wrong today, or at %s. A resize to any other count would pull them apart, if both are in use: at %s they disagree on %s of keys. %s %s",
+			units.Count(2*n), units.Count(uneven), units.Percent(1-partition.Agreement(first.Partitioner, uneven, r.Matches[1].Partitioner, uneven)),
+			users(first.Partitioner), users(r.Matches[1].Partitioner))
+	}
+	r.Findings.Add(finding.Code(Ambiguous), finding.Info, "%s", advice)
+}
+
+func (a *audit) guessAtUnknown() string {
+	const fewKeys, fewRepeats = 20, 5
+	s := a.splits
+	switch {
+	case s.tested == 0:
+		return "Null and empty keys say nothing about a hash, nor do keys that lost their bytes."
+	case a.survey.highestUnmatched == 0:
+		return a.guessAtStrays()
+	case s.keys*2 > s.repeated:
+		return "Most keys that repeat are on several partitions, so the key does not decide: round-robin (kafka-go's default), partitioner.ignore.keys, or partitions named by the producer."
+	}
+	guess := "It may be a custom partitioner, partitions named by the producer, or round-robin."
+	if s.repeated-s.keys >= fewRepeats {
+		guess = "Keys that repeat mostly stay on one partition, which suggests a custom partitioner, or partitions that the producer derives from the key."
+	}
+	if s.tested < fewKeys {
+		guess += " So few keys cannot show a mix of known partitioners either."
+	}
+	if a.profile.Info.KeyType.Verbatim() {
+		guess += " No other key type fits. If the dump shows decoded Schema Registry keys, give --key-type and --schema-id."
+	}
+	return guess
+}
+
+func (a *audit) guessAtStrays() string {
+	const fewSightings = 10
+	switch few := a.survey.patterns[0].sightings < fewSightings; {
+	case a.survey.highestUnmatched == 0:
+		return "All are on partition 0: a producer may name it, or the topic once had no other."
+	case few:
+		return "They are too few to tell what sent them."
+	}
+	return "A producer may name partitions, ignore keys or have a custom partitioner."
+}
+
+func (a *audit) adviseOnResizes(r *Report) {
+	if len(r.Resizes) == 0 {
+		return
+	}
+	message := "Records stay where they were written, so a key's older ones may be on another partition than its newer ones, until retention removes them."
+	if r.Verdict != Resized {
+		message = "The topic also went " + r.describeSteps() + ". " + message
+	}
+	r.Findings.Add(finding.Code(Resized), finding.Warning, "%s", message)
+	// A producer learns of new partitions within metadata.max.age.ms, by default five minutes.
+	const grace = 15 * time.Minute
+	periods := a.periodsByCount()
+	for _, step := range r.Resizes {
+		overlap := float64(periods[step.From].last-periods[step.To].first) / 1000
+		if step.FirstNew != nil && overlap > grace.Seconds() && r.Unmatched.Sightings == 0 {
+			r.Findings.Add(CodeStaleCount, finding.Warning,
+				"Records were placed on %s until %s, %s after the first on %s. A producer may have kept the old count, unless these timestamps are event times.",
+				units.Plural(step.From, "partition"), *step.LastOld, units.Seconds(overlap), units.Count(step.To))
+		}
+	}
+}
+
+func (r *Report) adviseOnKeyTypes() {
+	var types []string
+	asRead := false
+	for _, m := range r.mainMatches() {
+		if m.KeyType == r.Input.KeyType {
+			asRead = true
+		} else if name := string(m.KeyType.Type()); !slices.Contains(types, name) {
+			types = append(types, name)
+		}
+	}
+	switch {
+	case len(types) == 1 && !asRead:
+		r.Findings.Add(CodeKeyType, finding.Info, "The dump shows keys as text, but they were hashed as %s. Give other commands --key-type %[1]s.", types[0])
+	case len(types) > 0:
+		r.Findings.Add(CodeKeyType, finding.Critical, "Keys that look alike in this dump were serialized differently, some as %s. Give every producer the same key serializer.", units.List(types, "or"))
+	}
+}
+
+func (r *Report) adviseOnSchemas() {
+	s := r.Schemas
+	if s.Keys == 0 {
+		return
+	}
+	count := units.Count(s.Keys)
+	if s.Sampled {
+		count = "at least " + count
+	}
+	r.Findings.Add(CodeSchemaIDs, finding.Warning,
+		"Keys that differ only in their schema id (%s): %s, and %s of those are on more than one partition. The id is hashed with the key, so a new key schema moves keys as a resize does.",
+		units.Ranges(s.IDs, 6), count, units.Count(s.Apart))
+}
+
+func (a *audit) addCaveats(r *Report) {
+	p := a.profile
+	if p.LostRecords > 0 {
+		r.Findings.Add(placement.CodeLostKeys, finding.Warning,
+			"The keys of %s lost their bytes in this dump and were left out. A dump from kcat -J keeps every byte.", units.Plural(p.LostRecords, "record"))
+	}
+	r.Findings = append(r.Findings, p.Info.Findings...)
+	switch r.CountBasis {
+	case Inferred:
+		r.Input.Notes = append(r.Input.Notes, fmt.Sprintf(
+			"The count of %s is inferred from the keys. A dump gives only a lower bound: give -p if the topic has grown since.", units.Count(r.Partitions)))
+	case LowerBound:
+		r.Input.Notes = append(r.Input.Notes, fmt.Sprintf(
+			"The highest partition seen is %d, which is only a lower bound: give the topic's count with -p.", p.PartitionsSeen-1))
+	}
+	if len(r.mainMatches()) > 1 || len(r.Matches) > 0 && r.Unmatched.Sightings > 0 {
+		r.Input.Notes = append(r.Input.Notes, "Shares are estimates, corrected for keys that match a partitioner by chance.")
+	}
+}

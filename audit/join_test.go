@@ -1,0 +1,52 @@
+package audit
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/partition"
+)
+
+func TestJoin(t *testing.T) {
+	java := hashing(partition.Murmur2, 12)
+	ids := func(from, to int, place producer) *log { return new(log).sendRange("", from, to, place) }
+	serialized := func(keyType keys.Type, schemaID int32) *log {
+		l := new(log)
+		for i := range 500 {
+			l.send(serialize(keyType, schemaID, fmt.Append(nil, i)), java)
+		}
+		return l
+	}
+	custom := func(key []byte) int { return int(key[0]+3*key[len(key)-1]) % 12 }
+	for name, c := range map[string]struct {
+		first, second *log
+		given         int
+		want          string
+		shared        int
+	}{
+		"alike":                      {ids(0, 500, java), ids(400, 700, java), 0, "are co-partitioned, on 12", 100},
+		"alike, with no key in both": {ids(0, 500, java), ids(500, 700, java), 0, "are co-partitioned", 0},
+		"alike on a power of two":    {ids(0, 500, hashing(partition.Murmur2, 8)), ids(0, 50, hashing(partition.Murmur2Unsigned, 8)), 0, "are co-partitioned", 50},
+		"other counts":               {ids(0, 500, java), ids(0, 500, hashing(partition.Murmur2, 24)), 0, "they have 12 and 24 partitions", 500},
+		"other clients":              {ids(0, 500, java), ids(500, 900, hashing(partition.CRC32, 12)), 0, "by murmur2 and the other by crc32", 0},
+		"text and Long":              {ids(0, 500, java), serialized(keys.Long, 0), 0, "serialize the same keys differently", 500},
+		"other schema ids":           {serialized(keys.AvroString, 1), serialized(keys.AvroString, 2), 0, "serialize the same keys differently", 500},
+		"one was resized":            {ids(0, 500, java), ids(0, 200, hashing(partition.Murmur2, 6)).sendRange("", 200, 500, java), 0, "placed in one way", 500},
+		"one custom partitioner":     {ids(0, 500, custom), ids(0, 100, custom), 12, "are co-partitioned", 100},
+		"custom against Java":        {ids(0, 500, custom), ids(0, 100, java), 12, "are on different partitions", 100},
+		"custom, counts unknown":     {ids(0, 500, custom), ids(0, 100, custom), 0, "cannot tell", 100},
+		"too few keys":               {ids(0, 1, java), ids(1, 2, java), 12, "cannot tell", 0},
+	} {
+		r, err := AnalyzeJoin(c.first.topic(t, c.given), c.second.topic(t, c.given))
+		if err != nil {
+			t.Fatal(err)
+		}
+		j := r.Join
+		refused := j.CoPartitioned != nil && !*j.CoPartitioned
+		if !strings.Contains(j.Summary, c.want) || j.SharedKeys != c.shared || refused != r.Findings.Has(CodeNotCoPartitioned) {
+			t.Errorf("%s: %s (%d shared keys)", name, j.Summary, j.SharedKeys)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/keyspread/keyspread/profile"
+)
+
+// strayShare is the part of the sightings, and of the records, that may be unexplained without changing
+// the verdict. It allows for the odd record sent by hand; they are reported all the same.
+const strayShare = 0.001
+
+func (a *audit) report() *Report {
+	r := &Report{Matches: []Match{}, Splits: []Split{}, SplitKeys: a.splits.keys, Input: a.input(), proven: a.proven}
+	r.Partitions, r.CountBasis = a.today()
+	records := a.survey.shares(r.Partitions, func(p *pattern) int64 { return p.records })
+	sightings := a.survey.shares(r.Partitions, func(p *pattern) int64 { return p.sightings })
+	unknown := len(a.components)
+	r.Unmatched = Unmatched{records[unknown], sightings[unknown], a.evidence(0)}
+	order := make([]int, len(a.components))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(records[j], records[i]) })
+	for _, i := range order {
+		evidence := a.evidence(1 << i)
+		for rank, h := range a.components[i].all() {
+			r.Matches = append(r.Matches, Match{
+				Partitioner: h.algorithm, Partitions: h.partitions, KeyType: cmp.Or(h.recoding, a.profile.Info.KeyType),
+				Share: records[i], KeysShare: sightings[i], Alternative: rank > 0, Clients: clientIDs(h), Evidence: evidence,
+			})
+		}
+	}
+	for _, key := range a.splits.heaviest.Keys() {
+		r.Splits = append(r.Splits, Split{a.profile.Label(&key), key.Records, partitionsOf(&key)})
+	}
+	r.Resizes = a.resizes(r.Partitions)
+	r.Verdict = a.verdict(r)
+	return r
+}
+
+func (a *audit) today() (int, CountBasis) {
+	if a.known {
+		return a.count, Known
+	}
+	count, basis := a.count, LowerBound
+	for _, c := range a.components {
+		if c.partitions >= count {
+			count, basis = c.partitions, Inferred
+			if !a.proven || slices.ContainsFunc(c.rivals, func(h hypothesis) bool { return h.partitions != c.partitions }) {
+				return a.count, LowerBound
+			}
+		}
+	}
+	return count, basis
+}
+
+func (a *audit) verdict(r *Report) Verdict {
+	if len(a.components) == 0 || r.Unmatched.KeysShare > 0.5 {
+		return Unknown
+	}
+	first := a.components[0]
+	differs := func(c component) bool { return c.algorithm != first.algorithm || c.recoding != first.recoding }
+	switch {
+	case slices.ContainsFunc(a.components, differs) || max(r.Unmatched.Share, r.Unmatched.KeysShare) > strayShare:
+		return Mixed
+	case len(r.Resizes) > 0:
+		return Resized
+	case len(first.rivals) > 0 || !a.proven:
+		return Ambiguous
+	}
+	return Consistent
+}
+
+// resizes lists the steps from the lowest count that explains any records up to today's.
+func (a *audit) resizes(today int) []Resize {
+	resizes, periods := []Resize{}, a.periodsByCount()
+	if !a.proven {
+		return resizes
+	}
+	counts := []int{today}
+	for _, c := range a.components {
+		counts = append(counts, min(c.partitions, today))
+	}
+	slices.Sort(counts)
+	counts = slices.Compact(counts)
+	for i, to := range counts[1:] {
+		resizes = append(resizes, Resize{counts[i], to, timestamp(periods[counts[i]].last), timestamp(periods[to].first)})
+	}
+	return resizes
+}
+
+// periodsByCount returns the times of the sightings that only one count explains.
+func (a *audit) periodsByCount() map[int]period {
+	periods := map[int]period{}
+	for i, c := range a.components {
+		p := periods[c.partitions]
+		p.extend(a.survey.only(i).period)
+		periods[c.partitions] = p
+	}
+	return periods
+}
+
+func (a *audit) evidence(set int) Evidence {
+	p := &a.survey.patterns[set]
+	e := Evidence{p.sightings, p.records, timestamp(p.first), timestamp(p.last), []Example{}}
+	for _, key := range p.examples.Keys() {
+		a.survey.locate(&key)
+		seen := key.Seen[slices.IndexFunc(key.Seen, func(s profile.Sighting) bool { return a.survey.matching(s) == set })]
+		e.Examples = append(e.Examples, Example{a.profile.Label(&key), seen.Partition, seen.Records})
+	}
+	return e
+}
+
+func timestamp(milliseconds int64) *string {
+	if milliseconds == 0 {
+		return nil
+	}
+	return new(time.UnixMilli(milliseconds).UTC().Format(time.RFC3339))
+}
+
+func clientIDs(h hypothesis) []string {
+	ids := []string{}
+	for _, client := range h.algorithm.Clients() {
+		ids = append(ids, client.ID)
+	}
+	return ids
+}
+
+func partitionsOf(key *profile.Key) []int {
+	partitions := make([]int, len(key.Seen))
+	for i, seen := range key.Seen {
+		partitions[i] = seen.Partition
+	}
+	return partitions
+}
