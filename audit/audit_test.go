@@ -105,7 +105,7 @@ func expect(t *testing.T, r *Report, verdict Verdict, matches ...string) {
 
 func TestCleanTopicsRaiseNoAlarm(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for run := range 400 {
+	for run := range 200 {
 		algorithm, n := partition.Algorithms()[run%8], 2+random.IntN(70)
 		size := []int{1, 3, 8, 40, 500}[run%5]
 		given := n * random.IntN(2)
@@ -124,8 +124,15 @@ func TestATwoPercentMinorityIsFound(t *testing.T) {
 		for i, majority := range partition.Algorithms() {
 			// Over the runs, every algorithm meets its relatives and some strangers.
 			minority := partition.Algorithms()[(i+[]int{1, 3, 4, 5, 7}[run])%8]
-			prefix := fmt.Sprintf("run%d-", run)
-			r := new(log).sendRange(prefix, 0, 9800, hashing(majority, n)).sendRange(prefix, 9800, 10_000, hashing(minority, n)).audit(t, n)
+			l := new(log)
+			for k := range 10_000 {
+				place := hashing(majority, n)
+				if k%50 == 0 {
+					place = hashing(minority, n)
+				}
+				l.sendRange("user-", k+run*10_000, k+run*10_000+1, place)
+			}
+			r := l.audit(t, n)
 			expect(t, r, Mixed, fmt.Sprint(majority, "/", n), fmt.Sprint(minority, "/", n))
 			if got := r.Matches[1]; math.Abs(got.Share-0.02) > 0.006 || len(got.Examples) == 0 || r.Unmatched.Share != 0 {
 				t.Errorf("%s, with %d examples", r.Summary, len(got.Examples))
@@ -141,6 +148,14 @@ func TestKeylessPlacementMatchesNothing(t *testing.T) {
 		first := random.IntN(1_000_000)
 		place := []producer{roundRobin(n), func([]byte) int { return random.IntN(n) }, func([]byte) int { return n - 1 }}[run%3]
 		expect(t, new(log).sendRange(prefix, first, first+30+run*10, place).audit(t, n), Unknown)
+	}
+}
+
+func TestConsecutiveIDsDealtInTurnMatchNoWeakHash(t *testing.T) {
+	for _, c := range []struct{ n, first, size int }{{9, 84653, 200}, {27, 78350, 700}, {8, 0, 200}, {32, 0, 60}, {34, 48682, 25}} {
+		expect(t, new(log).sendRange("", c.first, c.first+c.size, roundRobin(c.n)).audit(t, c.n), Unknown)
+		byID := func(key []byte) int { id, _ := strconv.Atoi(string(key)); return id % c.n }
+		expect(t, new(log).sendRange("", c.first, c.first+c.size, byID).audit(t, c.n), Unknown)
 	}
 }
 

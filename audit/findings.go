@@ -70,7 +70,7 @@ func (r *Report) adviseOnMixture() {
 	if len(algorithms) > 1 {
 		advice = append(advice, alignment(algorithms), "Aligning a producer moves its keys once; 'keyspread resize --to-client' gives the steps.")
 	}
-	r.Findings.Add(finding.Code(Mixed), finding.Critical, "Records of one key go to different partitions, depending on who sends them. %s", strings.Join(advice, " "))
+	r.Findings.Add(finding.Code(Mixed), finding.Critical, "A key's partition depends on who sends it. %s", strings.Join(advice, " "))
 }
 
 // alignment names the settings that bring producers to murmur2, which every library can be set to.
@@ -96,8 +96,8 @@ func (r *Report) adviseOnAmbiguity() {
 	switch n := first.Partitions; {
 	case n == 1:
 		advice = "A resize would pull different partitioners apart, so first make sure that all producers use one."
-	case len(r.Matches) == 1:
-		advice = "Audit a dump with more distinct keys."
+	case !r.proven && other < 0:
+		advice = "Audit a dump with more distinct keys before a resize, which would pull different partitioners apart."
 	case other > 0:
 		m := r.Matches[other]
 		advice = fmt.Sprintf("They agree on these keys by luck: %s and %s part %s of all keys, and a resize would pull these apart too. Audit a dump with more distinct keys.",

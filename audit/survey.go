@@ -41,7 +41,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 const (
 	mostComponents = 8
-	sampledKeys    = 8192
+	sampledKeys    = 4096
 	mostExamples   = 3
 )
 

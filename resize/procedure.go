@@ -100,10 +100,10 @@ func (t Topic) commands(from, to int) []Command {
 	return []Command{{
 		Target: "kafka-topics",
 		Text:   fmt.Sprintf("kafka-topics.sh --bootstrap-server %s --alter %s --partitions %d", topiccmd.ShellQuote(server), topicFlag, to),
-		Note:   `--topic is a regular expression: each dot must be written \. or orders.v1 also grows orders-v1, which cannot be undone.`,
+		Note:   `With kafka-topics.sh, --topic is a regular expression: write each dot as \. or orders.v1 also grows orders-v1, for good.`,
 	}, {
 		Target: "rpk",
 		Text:   "rpk topic add-partitions " + rpkArgs,
-		Note:   "rpk takes the number to add, not the total: run it only once.",
+		Note:   "Or with rpk, which takes the number to add and not the total, so run it only once.",
 	}}
 }
