@@ -1,0 +1,89 @@
+// Command bench times whole keyspread processes beside DuckDB, on the same dumps and cores in one run.
+//
+// It prints the Markdown table of docs/performance.md, and exits 1 if a dump misses its target.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type settings struct {
+	keyspread, duckdb, dir string
+	runs                   int
+	scale                  float64
+}
+
+func main() {
+	log.SetFlags(0)
+	var s settings
+	flag.StringVar(&s.keyspread, "keyspread", "bin/keyspread", "the binary to time")
+	flag.StringVar(&s.dir, "dir", filepath.Join(os.TempDir(), "keyspread-bench"), "where generated dumps are kept between runs")
+	flag.IntVar(&s.runs, "runs", 5, "runs of each program; the median counts")
+	flag.Float64Var(&s.scale, "scale", 1, "multiplies the size of every dump")
+	flag.Parse()
+
+	var err error
+	if s.duckdb, err = exec.LookPath("duckdb"); err != nil {
+		log.Fatal("bench: duckdb is not on PATH; install the DuckDB CLI, for example conda-forge's duckdb-cli")
+	}
+	chosen, err := choose(flag.Args())
+	if err == nil {
+		err = run(s, chosen)
+	}
+	if err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+// choose returns the named dumps: the five main ones by default, or every one for "all".
+func choose(names []string) ([]shape, error) {
+	if len(names) == 0 {
+		return mainShapes, nil
+	}
+	all := slices.Concat(mainShapes, otherShapes)
+	if slices.Contains(names, "all") {
+		return all, nil
+	}
+	var chosen []shape
+	for _, name := range names {
+		at := slices.IndexFunc(all, func(s shape) bool { return s.name == name })
+		if at < 0 {
+			return nil, fmt.Errorf("no dump is called %q; see bench/shapes.go", name)
+		}
+		chosen = append(chosen, all[at])
+	}
+	return chosen, nil
+}
+
+func run(s settings, shapes []shape) error {
+	fmt.Println("| Dump | Size | `wc -l` | keyspread | DuckDB | Speed-up | Target |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|---|")
+	var misses []string
+	for _, sh := range shapes {
+		r, err := compare(s, sh)
+		if err != nil {
+			return fmt.Errorf("%s: %w", sh.name, err)
+		}
+		speedUp := r.duckdb.seconds / r.keyspread.seconds
+		verdict := fmt.Sprintf("%gx", sh.target)
+		if speedUp < sh.target {
+			verdict, misses = verdict+", missed", append(misses, sh.name)
+		} else if r.keyspread.peakBytes > r.duckdb.peakBytes {
+			verdict, misses = verdict+", more memory", append(misses, sh.name)
+		}
+		fmt.Printf("| %s | %.0f MB | %.2f s | %s | %s | %.1fx | %s |\n",
+			sh.title, float64(r.size)/1e6, r.floor.seconds, r.keyspread, r.duckdb, speedUp, verdict)
+	}
+	if len(misses) > 0 {
+		return errors.New("below target: " + strings.Join(misses, ", "))
+	}
+	return nil
+}
