@@ -86,8 +86,8 @@ func (g *generator) printf(format string, args ...any) {
 
 func (g *generator) time() int64 { return 1_700_000_000_000 + 3*int64(g.row) }
 
-// zipf draws a rank up to n with a chance in inverse proportion to it.
-func (g *generator) zipf(n float64) int { return int(math.Pow(n+1, g.random.Float64())) }
+// zipf draws a rank up to a million with a chance in inverse proportion to it.
+func (g *generator) zipf() int { return int(math.Pow(1e6+1, g.random.Float64())) }
 
 func (g *generator) uuid(id int) {
 	b := scramble(id)

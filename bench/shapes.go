@@ -26,7 +26,7 @@ const (
 	jsonTable  = `read_json('%s', format='newline_delimited', columns={'key':'VARCHAR'})`
 )
 
-var zipfLines = dumpFile{name: "zipf.txt", rows: 20e6, row: func(g *generator) { g.uuid(g.zipf(1e6)); g.text("\n") }}
+var zipfLines = dumpFile{name: "zipf.txt", rows: 20e6, row: func(g *generator) { g.uuid(g.zipf()); g.text("\n") }}
 
 var mainShapes = []shape{
 	{name: "zipf", title: "20M lines, Zipf over 1M UUIDs", file: zipfLines, table: linesTable, target: 3},
@@ -36,7 +36,7 @@ var mainShapes = []shape{
 		file: dumpFile{name: "short.txt", rows: 30e6, row: func(g *generator) { g.printf("user-%d\n", g.random.IntN(1e5)) }}},
 	{name: "csv", title: "10M-row CSV, three columns", table: csvTable, target: 3,
 		file: dumpFile{name: "table.csv", header: "time,key,amount\n", rows: 10e6, row: func(g *generator) {
-			g.printf("%d,customer-%d,%d.%02d\n", g.time(), g.zipf(1e6), g.random.IntN(1000), g.random.IntN(100))
+			g.printf("%d,customer-%d,%d.%02d\n", g.time(), g.zipf(), g.random.IntN(1000), g.random.IntN(100))
 		}}},
 	{name: "kcat", title: "4M kcat JSON records", table: jsonTable, target: 3,
 		file: dumpFile{name: "kcat.jsonl", rows: 4e6, row: func(g *generator) { kcatRecord(g, "") }}},
@@ -48,7 +48,7 @@ var otherShapes = []shape{
 	{name: "json-keys", title: "3M JSON keys of 200 bytes", table: linesTable, flags: []string{"--format", "lines"}, target: 1,
 		file: dumpFile{name: "json-keys.txt", rows: 3e6, row: func(g *generator) {
 			g.printf(`{"schema":{"type":"struct","fields":[{"type":"int64","optional":false,"field":"id"}],"optional":false,`+
-				`"name":"warehouse.public.customer_orders_archive.Key"},"payload":{"id":%d,"region":"eu"}}`+"\n", g.zipf(1e6))
+				`"name":"warehouse.public.customer_orders_archive.Key"},"payload":{"id":%d,"region":"eu"}}`+"\n", g.zipf())
 		}}},
 	{name: "long-keys", title: "150k keys of 4 KB", table: linesTable, target: 1,
 		file: dumpFile{name: "long-keys.txt", rows: 150e3, row: func(g *generator) {
@@ -56,26 +56,26 @@ var otherShapes = []shape{
 		}}},
 	{name: "binary", title: "10M binary keys, as hex", table: linesTable, flags: []string{"--key-type", "hex"}, target: 1,
 		file: dumpFile{name: "binary.txt", rows: 10e6, row: func(g *generator) {
-			id := scramble(g.zipf(1e6))
+			id := scramble(g.zipf())
 			g.text(hex.EncodeToString(id[:]) + "\n")
 		}}},
 	{name: "quoted", title: "5M CSV rows with quoted line breaks", table: csvTable, target: 1,
 		file: dumpFile{name: "quoted.csv", header: "note,key,amount\n", rows: 5e6, row: func(g *generator) {
-			g.printf("\"said \"\"soon\"\",\nthen left at %d\",\"customer-%d\",%d\n", g.time(), g.zipf(1e6), g.random.IntN(1000))
+			g.printf("\"said \"\"soon\"\",\nthen left at %d\",\"customer-%d\",%d\n", g.time(), g.zipf(), g.random.IntN(1000))
 		}}},
 	{name: "wide", title: "3M CSV rows, key last of 30 columns", table: csvTable, target: 1,
 		file: dumpFile{name: "wide.csv", header: wideHeader(), rows: 3e6, row: func(g *generator) {
 			for range 29 {
 				g.printf("%d,", g.random.IntN(1e5))
 			}
-			g.printf("customer-%d\n", g.zipf(1e6))
+			g.printf("customer-%d\n", g.zipf())
 		}}},
 	{name: "payloads", title: "150k kcat records of 5 KB", table: jsonTable, target: 1,
 		file: dumpFile{name: "payloads.jsonl", rows: 150e3, row: func(g *generator) {
 			kcatRecord(g, strings.Repeat(`,\"item\":\"a description of some length, as text\"`, 96))
 		}}},
 	{name: "crlf", title: "10M lines ending in CR LF", table: linesTable, target: 1,
-		file: dumpFile{name: "crlf.txt", rows: 10e6, row: func(g *generator) { g.uuid(g.zipf(1e6)); g.text("\r\n") }}},
+		file: dumpFile{name: "crlf.txt", rows: 10e6, row: func(g *generator) { g.uuid(g.zipf()); g.text("\r\n") }}},
 	{name: "rpk", title: "3M pretty-printed rpk records", target: 1,
 		table: `read_json('%s', format='unstructured', columns={'key':'VARCHAR'})`,
 		file:  dumpFile{name: "rpk.json", rows: 3e6, row: rpkRecord}},
@@ -86,7 +86,7 @@ var otherShapes = []shape{
 }
 
 func placedKey(g *generator) (key string, on int) {
-	key = fmt.Sprint("customer-", g.zipf(1e6))
+	key = fmt.Sprint("customer-", g.zipf())
 	return key, partition.Murmur2.Partition([]byte(key), 12)
 }
 

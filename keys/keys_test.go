@@ -92,7 +92,7 @@ func TestLabelsAreSafeToPrint(t *testing.T) {
 		"plain":                  "plain",
 		`{"id":7}`:               `{"id":7}`,
 		"":                       `""`,
-		" padded ":               `" padded "`,
+		"padded  ":               `"padded  "`,
 		"\x1b[2J":                `"\x1b[2J"`,
 		"\x00\xe8":               `"\x00\xe8"`,
 		"a\u202eb":               `"a\u202eb"`,

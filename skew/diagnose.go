@@ -14,8 +14,6 @@ const (
 	tolerance = 1.2
 	// A heavy key has at least heavyShare of a fair share, and heavyRatio times the records of the average other key.
 	heavyShare, heavyRatio = 0.1, 2
-	// fewPerPartition is the number of keys to a partition up to which empty partitions are put down to too few keys.
-	fewPerPartition = 2
 )
 
 // A diagnosis works out why a load is uneven.
@@ -59,7 +57,7 @@ func diagnose(m *placement.Model, load placement.Load) *diagnosis {
 	case d.peak > placement.NoiseCeiling(d.keyed.Records, load.Partitions()):
 		d.findCauses()
 	case d.starved():
-		d.causes = []finding.Code{CodeFewKeys}
+		d.causes = []finding.Code{CodeBalanced, CodeFewKeys}
 	default:
 		d.causes = []finding.Code{CodeBalanced}
 	}
@@ -68,9 +66,9 @@ func diagnose(m *placement.Model, load placement.Load) *diagnosis {
 
 func (d *diagnosis) withinTolerance() bool { return d.peak <= tolerance*d.fair*(1+1e-12) }
 
-// starved reports partitions left empty for plain lack of keys, which is no matter of chance.
+// starved reports partitions left empty with no more keys than partitions, which no luck would avoid.
 func (d *diagnosis) starved() bool {
-	return d.empty > 0 && d.m.Profile.DistinctKeys <= fewPerPartition*int64(d.load.Partitions())
+	return d.empty > 0 && d.m.Profile.DistinctKeys <= int64(d.load.Partitions())
 }
 
 // findCauses explains an excess on the busiest partition that is beyond both the tolerance and noise.

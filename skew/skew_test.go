@@ -99,9 +99,10 @@ func TestTooFewKeysAreFound(t *testing.T) {
 			t.Errorf("%d like keys on %d: %v", r.DistinctKeys, n, r.Findings)
 		}
 	})
-	for _, records := range []int64{1, 1000} {
+	// Seen once each, these keys could as well be a sample of many.
+	for records, verdict := range map[int64]finding.Code{1: skew.CodeBalanced, 1000: skew.CodeFewKeys} {
 		r := analyze(t, new(workload.Workload).AddMany("", 50, records), 50)
-		if r.Verdict != skew.CodeFewKeys || r.EmptyPartitions != 19 || !strings.Contains(r.Findings[0].Message, "fill only 31") {
+		if last := r.Findings[len(r.Findings)-1]; r.Verdict != verdict || r.EmptyPartitions != 19 || last.Code != skew.CodeFewKeys || !strings.Contains(last.Message, "fill only 31") {
 			t.Errorf("keys 0 to 49, %d records each: %d empty, %v", records, r.EmptyPartitions, r.Findings)
 		}
 	}

@@ -31,7 +31,7 @@ func (d *diagnosis) summary() string {
 	switch d.causes[0] {
 	case CodeBalanced:
 		if !d.withinTolerance() {
-			return fmt.Sprintf("Balanced on %s, as far as %s can show: %s.", n, units.Plural(d.keyed.Records, "record"), load)
+			return fmt.Sprintf("No skew beyond chance on %s, as far as %s can show: %s.", n, units.Plural(d.keyed.Records, "record"), load)
 		}
 		return fmt.Sprintf("Balanced on %s: %s, and none takes more.", n, load)
 	case CodeHotKey:
@@ -72,7 +72,11 @@ func (d *diagnosis) findings(r *Report) finding.List {
 		case CodeCollision:
 			list.Add(code, finding.Warning, "%s", d.collisionMessage(r))
 		case CodeFewKeys:
-			list.Add(code, finding.Warning, "%s", d.fewKeysMessage())
+			if d.causes[0] == CodeBalanced {
+				list.Add(code, finding.Info, "If the topic has no other keys: %s", d.fewKeysMessage())
+			} else {
+				list.Add(code, finding.Warning, "%s", d.fewKeysMessage())
+			}
 		case CodeUneven:
 			list.Add(code, finding.Warning, "%s", d.unevenMessage())
 		}
@@ -147,13 +151,9 @@ func (d *diagnosis) fewKeysMessage() string {
 			units.Number(math.Ceil(effective)), units.Count(p.DistinctKeys), units.Plural(n, "partition"))
 	}
 	if d.empty > 0 {
-		message += fmt.Sprintf(": they fill only %s and leave %s empty", units.Count(n-d.empty), units.Count(d.empty))
+		message += fmt.Sprintf(", and fill only %s, leaving %s empty", units.Count(n-d.empty), units.Count(d.empty))
 	}
-	message += ". Use a finer key, such as this one joined with a second field, or map keys to partitions explicitly."
-	if d.keyed.Records < 2*p.DistinctKeys {
-		message += " Most keys appear once here, so if this is a sample of many more, read a larger one."
-	}
-	return message
+	return message + ". Use a finer key, such as this one joined with a second field, or map keys to partitions explicitly."
 }
 
 func (d *diagnosis) unevenMessage() string {

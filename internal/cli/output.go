@@ -69,7 +69,11 @@ func writeJSON(w io.Writer, report any) error {
 	if err := encoder.Encode(report); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, c1Escaper().Replace(text.String()))
+	escaped := text.String()
+	if strings.Contains(escaped, "\x7f") || strings.Contains(escaped, "\xc2") {
+		escaped = c1Escaper().Replace(escaped)
+	}
+	_, err := io.WriteString(w, escaped)
 	return err
 }
 

@@ -23,8 +23,14 @@ func printSkew(p *term.Printer, r *skew.Report) {
 		p.Text("Not in the chart: %s without a key.", units.Plural(r.NullKeys, "record"))
 	}
 	printHeaviestKeys(p, "Heaviest keys", r.HotKeys)
-	p.Findings(r.Findings)
+	// The salting table belongs with the causes, ahead of the caveats about the input.
+	causes := 0
+	for causes < len(r.Findings) && slices.Contains(skew.Codes(), r.Findings[causes].Code) {
+		causes++
+	}
+	p.Findings(r.Findings[:causes])
 	printSaltings(p, r)
+	p.Findings(r.Findings[causes:])
 	printBasis(p, &r.Input)
 }
 
@@ -99,7 +105,7 @@ func printSaltings(p *term.Printer, r *skew.Report) {
 	if len(r.Salting) == 0 {
 		return
 	}
-	p.Heading("Salting the hot key (as KEY#0, KEY#1, ...)")
+	p.Heading("Salting the hot key as KEY#0, KEY#1, ... (a piece can land on a busy partition)")
 	var rows [][]term.Cell
 	for _, s := range r.Salting {
 		rows = append(rows, term.Row(term.Plain,
