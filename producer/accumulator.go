@@ -4,8 +4,9 @@ package producer
 type producer struct {
 	Config
 	partitioner
-	sim *Simulation
-	id  int
+	weights weights
+	sim     *Simulation
+	id      int
 
 	queues  []queue // by partition
 	written int     // queues that have ever held a batch
@@ -18,9 +19,9 @@ type producer struct {
 
 // A queue holds one partition's unsent batches, oldest first.
 type queue struct {
-	head, tail *batch
-	length     int32
-	written    bool
+	head, tail       *batch
+	length           int32
+	written, watched bool
 
 	changedAt int64 // the millisecond of the last push or pop
 	before    int32 // the length when that millisecond began
@@ -148,6 +149,7 @@ func (p *producer) open(e *entry, partition int) int64 {
 	}
 	if q.push(b, p.sim.now); q.length == 1 {
 		l.waiting = append(l.waiting, partition)
+		p.watch(partition)
 	}
 	l.note(q)
 	l.schedule()
@@ -202,7 +204,8 @@ func (p *producer) resume() {
 		p.send(&rest[0])
 	}
 	p.backlog = append(p.backlog, rest...)
-	p.scheduleAll()
+	// Only the timer needs resetting. A link that wakes too soon finds nothing due, and sleeps again.
+	p.links[len(p.links)-1].schedule()
 }
 
 func (s *Simulation) newBatch() *batch {

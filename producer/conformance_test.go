@@ -188,15 +188,15 @@ func (r keylessRow) checkAdaptive(t *testing.T) {
 		p.queues[partition].pop(0)
 	}
 	s.advance(now)
-	if w := p.weigh(); !slices.Equal(w.partitions, r.Table) || !slices.Equal(w.cumulative, r.Cumulative) {
-		t.Errorf("the table is %v, want %v %v", *w, r.Table, r.Cumulative)
-	}
 	// Feeding every random number once shows each partition's chance.
 	weights := make([]int64, r.Partitions)
 	for next, total := int64(0), int64(1); next < total; next++ {
 		s.draw = func(n int64) int64 { total = n; return next }
 		p.stick()
 		weights[p.current]++
+		if entry, _ := slices.BinarySearch(r.Cumulative, next+1); r.Table != nil && p.current != r.Table[entry] {
+			t.Fatalf("%d draws partition %d, want %d", next, p.current, r.Table[entry])
+		}
 	}
 	if !slices.Equal(weights, r.Weights) {
 		t.Errorf("weights are %v, want %v", weights, r.Weights)

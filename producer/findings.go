@@ -129,7 +129,7 @@ func (d diagnosis) findSlowBroker() {
 	if slowest.Share < uneven*fair+d.hashed || !placement.ClearlyBelow(fair, slowest.Share, d.Draws) {
 		return
 	}
-	cause := "Its batches are fuller, so the same bytes hold more records, and a switch waits for the open batch. Set partitioner.availability.timeout.ms below its latency to steer away from it"
+	cause := "Its batches are fuller, so the same bytes hold more records, and a switch waits for the open batch. A partitioner.availability.timeout.ms below its latency avoids those of its partitions that have batches waiting"
 	if d.Keyless == StickyPerBatch {
 		cause = "This strategy stays until a batch leaves, and batches leave a slow broker last. A client from Kafka 3.3 on counts bytes instead"
 	}
@@ -177,7 +177,7 @@ func (d diagnosis) findBatchTrouble() {
 	const fewRecords, lowFill = 2, 0.25
 	if d.Records > 1 && d.RecordsPerBatch < fewRecords && d.BatchFill < lowFill {
 		d.Findings.Add(CodeSmallBatches, finding.Info,
-			"Most batches left with a single record, so headers and requests cost the most that they can. A longer linger.ms gathers more, at the price of that much delay.")
+			"Batches left with fewer than two records on average, so much of the cost is in headers and requests. A longer linger.ms gathers more, at the price of that much delay.")
 	}
 }
 

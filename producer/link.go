@@ -103,7 +103,10 @@ func (p *producer) relink() {
 	for i := range p.links {
 		p.links[i].review()
 	}
-	p.weighedAt = -1
+	for _, partition := range p.sim.cluster.Leaderless {
+		p.watch(partition)
+	}
+	p.weights.atMs = -1
 	p.scheduleAll()
 }
 

@@ -1,15 +1,10 @@
 package producer
 
-import "slices"
-
 // A partitioner is a producer's memory of where keyless records go.
 type partitioner struct {
 	current int   // the sticky partition
 	counted int64 // bytes written since it was chosen
 	turn    int   // the round-robin counter, as last used; -1 at first
-
-	weights   weights
-	weighedAt int64 // the millisecond for which weights hold
 }
 
 // route applies the first rule that fits. The Sticky strategy leaves the record unplaced,
@@ -85,11 +80,10 @@ func (p *producer) count(bytes int64) bool {
 
 // stick is KIP-794's switch. It may draw the same partition again.
 func (p *producer) stick() {
-	if w := p.weigh(); len(w.cumulative) == 0 {
+	if w := p.weigh(); w.total == 0 {
 		p.current = p.uniform()
 	} else {
-		i, _ := slices.BinarySearch(w.cumulative, p.sim.draw(w.cumulative[len(w.cumulative)-1])+1)
-		p.current = w.partitions[i]
+		p.current = w.pick(p.sim.draw(w.total))
 	}
 	p.emit(Event{Type: Switched, Partition: p.current, Bytes: p.counted})
 	p.counted = 0
@@ -98,58 +92,4 @@ func (p *producer) stick() {
 
 func (p *producer) uniform() int {
 	return p.sim.available[p.sim.draw(int64(len(p.sim.available)))]
-}
-
-// weights is the table for an adaptive draw. It is empty when the draw is uniform.
-type weights struct {
-	partitions []int
-	cumulative []int64
-}
-
-// weigh gives each candidate the weight of the longest queue, plus one, less its own queue.
-// Kafka's sender makes this table just before it drains the queues, so it is made here from their
-// lengths at the start of the millisecond, and only when a draw needs it.
-func (p *producer) weigh() *weights {
-	w, nowMs := &p.weights, p.sim.now/1000
-	if p.weighedAt == nowMs {
-		return w
-	}
-	p.weighedAt, w.partitions, w.cumulative = nowMs, w.partitions[:0], w.cumulative[:0]
-	if !p.Adaptive || p.written < len(p.queues) {
-		return w
-	}
-	p.listCandidates(w)
-	if len(w.cumulative) == 0 {
-		return w
-	}
-	longest := slices.Max(w.cumulative)
-	if len(p.queues) == 1 || len(w.cumulative) == len(p.queues) && longest == slices.Min(w.cumulative) {
-		w.partitions, w.cumulative = w.partitions[:0], w.cumulative[:0]
-	}
-	var sum int64
-	for i, length := range w.cumulative {
-		sum += longest + 1 - length
-		w.cumulative[i] = sum
-	}
-	return w
-}
-
-// listCandidates fills the table with the partitions that may be drawn, and the length of their queues.
-func (p *producer) listCandidates(w *weights) {
-	// Kafka reuses a timed-out partition's slot without clearing it, so an empty queue next in line
-	// is weighed with that partition's length.
-	var slot int64
-	for partition := range p.queues {
-		l := p.link(partition)
-		if l.leaderless() {
-			continue
-		}
-		if length := p.queues[partition].lengthAt(p.sim.now); length > 0 {
-			if slot = int64(length); l.stalled() {
-				continue
-			}
-		}
-		w.partitions, w.cumulative = append(w.partitions, partition), append(w.cumulative, slot)
-		slot = 0
-	}
 }

@@ -144,7 +144,7 @@ func TestFindings(t *testing.T) {
 		"a long healthy run has none":  {func(o *Options) { o.Records = 500_000 }, nil},
 		"a short run is chance":        {func(o *Options) { o.Records = 500 }, []finding.Code{CodeFewDraws}},
 		"3.9.1 skips":                  {func(o *Options) { old(o, Version{3, 9, 1}); o.Config.Keyless = RoundRobin }, []finding.Code{CodeRoundRobinSkips}},
-		"3.9.2 does not":               {func(o *Options) { old(o, Version{3, 9, 2}); o.Config.Keyless = RoundRobin }, nil},
+		"3.9.2 does not":               {func(o *Options) { old(o, Version{3, 9, 2}); o.Config.Keyless, o.Rate = RoundRobin, 50_000 }, nil},
 		"3.2 feeds a slow broker":      {func(o *Options) { old(o, Version{3, 2}); o.Cluster.Latencies[1] *= 10 }, []finding.Code{CodeSlowBroker}},
 		"4.3 has no rotation":          {func(o *Options) { o.Config.Keyless = Rotating }, []finding.Code{CodeNotInVersion}},
 		"a trickle makes tiny batches": {func(o *Options) { o.Rate, o.Config.Keyless = 10, RoundRobin }, []finding.Code{CodeSmallBatches}},
@@ -172,7 +172,7 @@ func TestFindings(t *testing.T) {
 func TestAvailabilityTimeoutSteersAwayFromASlowBroker(t *testing.T) {
 	share := func(timeoutMs int64) float64 {
 		return must(Run(t.Context(), steady(func(o *Options) {
-			o.Records, o.Rate, o.ValueSize, o.Cluster.Latencies = 100_000, 2000, 512, milliseconds(40, 1, 1)
+			o.Records, o.Rate, o.ValueSize, o.Cluster = 100_000, 2000, 512, Cluster{Partitions: 3, Latencies: milliseconds(40, 1, 1)}
 			o.Config.LingerMs, o.Config.AvailabilityTimeoutMs = 0, timeoutMs
 		}))).Brokers[0].Share
 	}

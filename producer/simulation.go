@@ -78,7 +78,7 @@ func (s *Simulation) Configure(producer int, config Config) error {
 	}
 	p := s.producers[producer]
 	if config.Keyless != p.Keyless || config.Version != p.Version {
-		p.partitioner = partitioner{current: unplaced, turn: -1, weighedAt: -1}
+		p.partitioner = partitioner{current: unplaced, turn: -1}
 	}
 	p.Config = config
 	p.scheduleAll()
@@ -93,7 +93,7 @@ func (s *Simulation) SetCluster(c Cluster) error {
 	if c.Partitions < s.cluster.Partitions || len(c.Latencies) != len(s.cluster.Latencies) {
 		return errors.New("a running topic can neither lose partitions nor change its number of brokers")
 	}
-	c.Latencies = slices.Clone(c.Latencies)
+	c.Latencies = slices.Clone(c.Latencies) // the lists of partitions are used only during this call
 	s.cluster, s.leaders, s.available = c, c.leaders(), c.available()
 	s.logs = append(s.logs, make([]log, c.Partitions-len(s.logs))...)
 	for _, p := range s.producers {
