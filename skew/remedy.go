@@ -47,7 +47,7 @@ func saltedKey(p *profile.Profile, key *profile.Key, i int) []byte {
 	return fmt.Appendf(nil, "%s#%d", key.Data, i)
 }
 
-// salting doubles the ways until a piece of the key is well under a fair share.
+// salting doubles the ways until a piece of the key is well under a fair share, or under the next key.
 func (d *diagnosis) salting() []Salting {
 	rows := []Salting{}
 	if len(d.hot) == 0 || !d.m.Predicts || !d.m.Hashes(d.hot[0].Key) {
@@ -66,7 +66,7 @@ func (d *diagnosis) salting() []Salting {
 		_, share := Salt(d.m, d.load, key, ways).Busiest()
 		piece := float64(key.Records) / float64(ways)
 		rows = append(rows, Salting{ways, share, share * float64(d.load.Partitions()), float64(p.Records) / max(piece, next)})
-		if len(rows) >= fewestRows && piece < d.fair/4 {
+		if len(rows) >= fewestRows && piece < max(d.fair/4, next/2) {
 			break
 		}
 	}
