@@ -1,0 +1,163 @@
+// Builds the command and the static site, serves the page both ways, and opens it in Chromium.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { after, before, describe } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+
+/** @typedef {import('playwright-core').Page} Page */
+/** @typedef {{url: string, stop: () => void}} Host */
+
+export const repository = fileURLToPath(new URL('..', import.meta.url));
+export const binary = join(repository, 'bin/keyspread');
+export const siteFolder = join(repository, 'bin/site');
+
+const executablePath = process.env.CHROMIUM ?? ['/usr/bin/chromium', '/usr/bin/chromium-browser', '/usr/bin/google-chrome'].find(existsSync);
+if (!executablePath && process.env.CI) throw new Error('Chromium is missing, and CI must run the browser tests');
+
+/** Why the browser tests cannot run, or false. */
+export const skip = !executablePath && 'no Chromium found; install it or set CHROMIUM to its path';
+
+/** @param {string[]} args */
+const go = (...args) => execFileSync('go', args, { cwd: repository, stdio: 'inherit' });
+
+export const launch = () => chromium.launch({ executablePath });
+
+/** Starts a program that prints the page's address. @param {string} program @param {string[]} args @returns {Promise<Host>} */
+export async function startServer(program, ...args) {
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  const [line] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
+  const [url] = /http:\S+/.exec(String(line)) ?? assert.fail(`${program} did not start`);
+  return { url, stop: () => child.kill() };
+}
+
+/** Serves on a free loopback port. @param {import('node:http').RequestListener} listener @returns {Promise<Host>} */
+export async function listen(listener, path = '/') {
+  const server = createServer(listener).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}${path}`, stop: () => server.close().closeAllConnections() };
+}
+
+/** @type {Record<string, string>} */
+const mediaTypes = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+
+/** The two ways to run the page. The site is on a plain file host, under a path prefix. */
+export const transports = {
+  http: () => startServer(binary, 'serve', '--addr', '127.0.0.1:0'),
+  wasm() {
+    const prefix = '/tools/kafka/';
+    go('run', './internal/web/mksite', siteFolder);
+    return listen(async (request, response) => {
+      const { pathname } = new URL(request.url ?? '', 'http://host');
+      const path = join(siteFolder, pathname.slice(prefix.length) || 'index.html');
+      if (!pathname.startsWith(prefix) || !existsSync(path)) response.writeHead(404).end();
+      else response.writeHead(200, { 'Content-Type': mediaTypes[extname(path)] ?? 'application/octet-stream' }).end(await readFile(path));
+    }, prefix);
+  },
+};
+
+export const buildCommand = () => go('build', '-o', binary, './cmd/keyspread');
+
+/** Returns what the command prints with --json. @param {string[]} args */
+export function command(...args) {
+  return JSON.parse(execFileSync(binary, [...args, '--json'], { cwd: repository, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: 1 << 28 }));
+}
+
+/** Waits until the view has caught up with its settings. @param {Page} page */
+export async function settled(page) {
+  await page.locator('main[data-view]:not([aria-busy]):not(:has([aria-busy]))').waitFor();
+}
+
+/** Types into a field, or picks from its menu or tabs. @param {Page} page @param {string} name @param {string} value */
+export async function enter(page, name, value) {
+  const field = page.locator(`[data-field="${name}"]`).first();
+  const control = field.locator('select, textarea, input').first();
+  const kind = await control.evaluate((/** @type {HTMLInputElement} */ element) => {
+    for (let group = element.closest('details'); group; group = group.parentElement?.closest('details') ?? null) group.open = true;
+    return element.type;
+  });
+  if (kind === 'select-one') await control.selectOption(value);
+  else if (kind === 'radio') await field.locator(`[value="${value}"]`).check();
+  else if (kind === 'checkbox') await control.setChecked(value !== '');
+  else await control.fill(value);
+  await settled(page);
+}
+
+/** Returns the file behind a download button, such as "JSON" or "CSV: Every client". @param {Page} page @param {string} name */
+export async function download(page, name) {
+  const [file] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: `Download ${name}` }).first().click()]);
+  return readFile(await file.path(), 'utf8');
+}
+
+/** Returns the report on show. @param {Page} page */
+export const shownReport = async (page) => JSON.parse(await download(page, 'JSON'));
+
+/** Fails on a serious or critical finding of axe-core. @param {Page} page */
+export async function assertAccessible(page) {
+  if (!await page.evaluate('"axe" in window')) await page.evaluate(readFileSync(join(repository, 'node_modules/axe-core/axe.min.js'), 'utf8'));
+  const { violations } = /** @type {import('axe-core').AxeResults} */ (await page.evaluate('axe.run({ resultTypes: ["violations"] })'));
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).slice(0, 3).join(' ')}`), []);
+}
+
+/**
+ * @typedef {object} App
+ * @property {keyof typeof transports} transport
+ * @property {() => string} url
+ * @property {(fragment: string, options?: import('playwright-core').BrowserContextOptions) => Promise<Page>} open
+ *   opens a fresh tab on a view such as "key?partitions=6", and closes the one before
+ */
+
+/**
+ * Declares tests once for each transport. The suite fails on any uncaught error, breach of the security policy
+ * or request to another origin.
+ * @param {string} title @param {(app: App) => void} declare @param {Array<keyof typeof transports>} [only]
+ */
+export function eachTransport(title, declare, only = ['http', 'wasm']) {
+  describe(title, { skip }, () => {
+    /** @type {import('playwright-core').Browser} */
+    let browser;
+    before(async () => {
+      buildCommand();
+      browser = await launch();
+    });
+    after(() => browser?.close());
+    for (const transport of only) describe(transport, () => declare(newApp(transport, () => browser)));
+  });
+}
+
+/** @param {keyof typeof transports} transport @param {() => import('playwright-core').Browser} browser @returns {App} */
+function newApp(transport, browser) {
+  /** @type {Host} */
+  let host;
+  /** @type {Page | undefined} */
+  let page;
+  /** @type {string[]} */
+  const faults = [];
+  before(async () => { host = await transports[transport](); });
+  after(async () => {
+    await page?.context().close();
+    host?.stop();
+    assert.deepEqual(faults, []);
+  });
+  return {
+    transport,
+    url: () => host.url,
+    async open(fragment, options) {
+      await page?.context().close();
+      page = await (await browser().newContext(options)).newPage();
+      page.on('pageerror', (error) => faults.push(String(error.stack)));
+      page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
+      page.on('request', (request) => new URL(request.url()).origin !== new URL(host.url).origin && faults.push(`request to ${request.url()}`));
+      await page.goto(`${host.url}#/${fragment}`);
+      await settled(page);
+      return page;
+    },
+  };
+}

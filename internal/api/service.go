@@ -1,0 +1,187 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/keyspread/keyspread/dump"
+	"github.com/keyspread/keyspread/profile"
+)
+
+// A Service answers the page's calls, over HTTP or inside WebAssembly, and holds the keys that the page has read.
+// It is safe for concurrent use.
+type Service struct {
+	limits Limits
+	held   shelf
+}
+
+// Limits bound what a Service reads and holds.
+type Limits struct {
+	Profiles      int // held at once; the one unused for longest makes way
+	Profile       profile.Options
+	GeneratedKeys int64
+}
+
+// NewService returns a Service that holds nothing yet.
+func NewService(limits Limits) *Service {
+	return &Service{limits: limits, held: shelf{room: limits.Profiles}}
+}
+
+// Close frees the keys that are held.
+func (s *Service) Close() { s.held.clear() }
+
+// A Call is one question from the page.
+type Call struct {
+	Name string
+	// Body is a JSON object: "request" is the call's request, and "keys" lists the ids of profiles read earlier.
+	Body []byte
+	// File is the content that came with the call, if any.
+	File *dump.File
+}
+
+// A Reply holds a report or a failure.
+type Reply struct {
+	Report any      `json:"report,omitempty"`
+	Error  *Failure `json:"error,omitempty"`
+}
+
+// A Failure says why a call has no report.
+type Failure struct {
+	Kind    FailureKind `json:"kind"`
+	Message string      `json:"message"`
+	Fields  FieldErrors `json:"fields,omitempty"`
+}
+
+// A FailureKind tells a caller what to do about a Failure.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	Refused  FailureKind = "refused"  // the request or its input is at fault
+	Gone     FailureKind = "gone"     // the keys are no longer held, and must be read again
+	Internal FailureKind = "internal" // keyspread is at fault
+)
+
+// Do answers a call with a Reply in JSON. The kind is empty if there is a report.
+func (s *Service) Do(ctx context.Context, call Call) (reply []byte, kind FailureKind) {
+	// One panic would end a WebAssembly instance, and the user's keys with it.
+	defer func() {
+		if cause := recover(); cause != nil {
+			reply, kind = Fail(Internal, fmt.Errorf("a fault in keyspread stopped this answer: %v", cause))
+		}
+	}()
+	report, err := s.answer(ctx, call)
+	if errors.Is(err, errGone) {
+		return Fail(Gone, err)
+	} else if err != nil {
+		return Fail(Refused, err)
+	}
+	if reply, err = json.Marshal(Reply{Report: report}); err != nil {
+		return Fail(Internal, err)
+	}
+	return reply, ""
+}
+
+// Fail words an error as Do does.
+func Fail(kind FailureKind, err error) ([]byte, FailureKind) {
+	failure := &Failure{Kind: kind, Message: err.Error()}
+	if wrong, ok := errors.AsType[*dump.OptionError](err); ok {
+		failure.Fields = FieldErrors{{wrong.Option, err.Error()}}
+	}
+	errors.As(err, &failure.Fields)
+	reply, _ := json.Marshal(Reply{Error: failure}) // it holds only strings
+	return reply, kind
+}
+
+func (s *Service) answer(ctx context.Context, call Call) (any, error) {
+	h, known := handlers[call.Name]
+	if !known {
+		return nil, fmt.Errorf("there is no call named %.60q", call.Name)
+	}
+	var body struct {
+		Keys    []string        `json:"keys"`
+		Request json.RawMessage `json:"request"`
+	}
+	if err := decodeStrictly(call.Body, &body); err != nil {
+		return nil, err
+	}
+	c := callContext{ctx: ctx, service: s, file: call.File}
+	for _, id := range body.Keys {
+		p, release, err := s.held.borrow(id)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		c.profiles = append(c.profiles, p)
+	}
+	return h.answer(c, body.Request)
+}
+
+func decodeStrictly(text []byte, into any) error {
+	if len(text) == 0 {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("the request cannot be read: %w", err)
+	}
+	return nil
+}
+
+// A callContext is what a handler has besides its request.
+type callContext struct {
+	ctx      context.Context
+	service  *Service
+	file     *dump.File
+	profiles []*profile.Profile
+}
+
+// input returns the ith keys that the call named, or nil.
+func (c callContext) input(i int) Input {
+	if i >= len(c.profiles) {
+		return nil
+	}
+	return func() (*profile.Profile, error) { return c.profiles[i], nil }
+}
+
+var errNoKeys = errors.New("no keys to read; paste some, choose a file or use the demo")
+
+// needInput returns the call's keys, or an Input that fails if there are none.
+func (c callContext) needInput() Input {
+	if len(c.profiles) == 0 {
+		return func() (*profile.Profile, error) { return nil, errNoKeys }
+	}
+	return c.input(0)
+}
+
+type handler struct {
+	report reflect.Type
+	answer func(callContext, json.RawMessage) (any, error)
+}
+
+var handlers = map[string]handler{}
+
+// addCall lets the page ask a question by name. It is called from init.
+func addCall[Request, Report any](name string, answer func(callContext, Request) (Report, error)) {
+	handlers[name] = handler{reflect.TypeFor[Report](), func(c callContext, text json.RawMessage) (any, error) {
+		var request Request
+		if err := decodeStrictly(text, &request); err != nil {
+			return nil, err
+		}
+		return answer(c, request)
+	}}
+}
+
+// ReportTypes returns the type of each call's report, from which the page's type declarations are made.
+func ReportTypes() map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for name, h := range handlers {
+		types[name] = h.report
+	}
+	return types
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyspread/keyspread/internal/api"
+	"github.com/keyspread/keyspread/internal/web"
+	"github.com/keyspread/keyspread/profile"
+)
+
+func init() { addCommand(groupExplore, newServe) }
+
+func newServe() *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Open every calculator and the simulator in a browser",
+		Long: `Serve the web page on this machine: every calculator, with charts, and the producer simulator.
+
+The server listens on loopback only and answers only its own page. Keys that you paste or
+drop go to this process and no further, and are gone when it ends.`,
+		Example: `  keyspread serve
+  keyspread serve --addr 127.0.0.1:0    # any free port`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if _, _, err := net.SplitHostPort(addr); err != nil || !web.IsLoopback(addr) {
+				return usagef("--addr: %q is not a loopback address with a port; write it like 127.0.0.1:8092. "+
+					"To share the page, host the static site or forward the port with ssh -L", addr)
+			}
+			service := api.NewService(api.Limits{Profiles: 4, Profile: profile.Options{MaxMemory: 512 << 20}, GeneratedKeys: 20_000_000})
+			defer service.Close()
+			return serve(cmd, addr, web.Handler(service))
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8092", "loopback `address` to listen on")
+	return cmd
+}
+
+// serve answers requests until the user interrupts it.
+func serve(cmd *cobra.Command, addr string, handler http.Handler) error {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+	defer stop()
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return fmt.Errorf("%w; choose another port with --addr, or 127.0.0.1:0 for any free one", err)
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "keyspread is at http://%s/ (Ctrl+C stops it)\n", listener.Addr()) // it serves all the same
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+// Builds elements. Strings always become text nodes, so a key can never turn into markup.
+
+/** @typedef {Node | string | number | false | null | undefined} Leaf */
+/** @typedef {Leaf | Array<Leaf | Array<Leaf | Leaf[]>>} Child */
+/**
+ * Attributes by name. False, null and undefined leave one out, a function under "onclick" listens for clicks,
+ * and an object under "style" sets properties, which the security policy allows where it forbids a style attribute.
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void) | Record<string, string | number>>} Attributes
+ */
+
+/** @param {Child[]} children @returns {Array<Node | string>} */
+export function nodes(...children) {
+  return children.flat(3).flatMap((child) => {
+    if (child === false || child === null || child === undefined) return [];
+    return child instanceof Node ? child : String(child);
+  });
+}
+
+/** @template {HTMLElement | SVGElement} E @param {E} element @param {Attributes} attributes @param {Child[]} children */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value === null || value === undefined) continue;
+    if (typeof value === 'function') element.addEventListener(name.slice('on'.length), value);
+    else if (typeof value === 'object') for (const property in value) element.style.setProperty(property, String(value[property]));
+    else element.setAttribute(name, value === true ? '' : String(value));
+  }
+  for (const node of nodes(...children)) element.append(node);
+  return element;
+}
+
+/**
+ * Makes an HTML element.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} [attributes] @param {Child[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/**
+ * Makes an SVG element.
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} [attributes] @param {Child[]} children
+ */
+export function s(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/** Replaces an element's content. @param {Element} parent @param {Child[]} children */
+export function put(parent, ...children) {
+  parent.replaceChildren(...nodes(...children));
+}
+
+/** Returns an element that the page's HTML is known to hold. @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+let ids = 0;
+
+export function uniqueId() {
+  return `id-${++ids}`;
+}

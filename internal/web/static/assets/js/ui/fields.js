@@ -1,0 +1,142 @@
+// Form fields, each with a place for its error beside it.
+import { h, uniqueId } from './dom.js';
+
+/**
+ * @typedef {object} FieldSpec
+ * @property {string} name the request's field, which is the command's flag
+ * @property {string} label
+ * @property {'text' | 'area' | 'select' | 'tabs' | 'slider' | 'check'} [kind] a check's value is "yes" or ""
+ * @property {string} [example] the value that the view opens on
+ * @property {string} [placeholder]
+ * @property {string} [hint]
+ * @property {Array<string | [value: string, label: string]>} [options] of a select or tabs
+ * @property {[low: number, high: number]} [range] of a slider; any other value can still be typed
+ * @property {string} [setting] its name in the address, if that is not name
+ * @property {boolean} [secret] it holds the user's keys, and must stay out of the address
+ * @property {boolean} [half] it shares its row with another
+ */
+
+/** Where values are kept. @typedef {{get(name: string, fallback?: string): string, set(name: string, value: string, fallback?: string): void}} Store */
+
+/**
+ * @typedef {object} Field
+ * @property {FieldSpec} spec
+ * @property {HTMLElement} element
+ * @property {() => string} value
+ * @property {(value: string) => void} set as if the user had typed it
+ * @property {(message: string) => void} fail an empty message clears the error
+ */
+
+/** @typedef {{element: HTMLElement, input: HTMLElement, show: (value: string) => void}} Control */
+/** @typedef {(spec: FieldSpec, edit: (value: string) => void) => Control} NewControl */
+
+/** @param {FieldSpec} spec @param {Store} store @returns {Field} */
+export function field(spec, store) {
+  const { name, kind = 'text', setting = name, example = '' } = spec;
+  const id = uniqueId();
+  const value = () => store.get(setting, example);
+  const edit = (/** @type {string} */ text) => store.set(setting, text, example);
+  const { element, input, show } = controls[kind](spec, edit);
+  const error = h('p', { class: 'field-error', id: `${id}-error`, 'aria-live': 'polite' });
+  input.id = id;
+  input.setAttribute('aria-labelledby', `${id}-label`);
+  input.setAttribute('aria-describedby', `${id}-error${spec.hint ? ` ${id}-hint` : ''}`);
+  show(value());
+  return {
+    spec,
+    value,
+    element: h('div', { class: `field field-${kind}${spec.half ? ' half' : ''}`, 'data-field': name },
+      h(kind === 'tabs' ? 'span' : 'label', { class: 'label', id: `${id}-label`, for: kind !== 'tabs' && id }, spec.label),
+      element, error, spec.hint && h('p', { class: 'hint', id: `${id}-hint` }, spec.hint)),
+    set(text) {
+      show(text);
+      edit(text);
+    },
+    fail(message) {
+      if (error.textContent !== message) error.textContent = message;
+      input.ariaInvalid = message ? 'true' : null;
+      if (message) error.closest('details')?.setAttribute('open', '');
+    },
+  };
+}
+
+/** @param {FieldSpec} spec */
+const optionsOf = (spec) => (spec.options ?? []).map((option) => (typeof option === 'string' ? [option, option] : option));
+
+/** @type {NewControl} */
+function text({ name, kind, placeholder }, edit) {
+  const attributes = { name, placeholder, autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' };
+  const input = kind === 'area' ? h('textarea', { ...attributes, rows: 5, wrap: 'off' }) : h('input', { ...attributes, type: 'text' });
+  input.oninput = () => edit(input.value);
+  return { element: input, input, show: (value) => { input.value = value; } };
+}
+
+/** @type {NewControl} */
+function select(spec, edit) {
+  const input = h('select', { name: spec.name }, optionsOf(spec).map(([value, label]) => h('option', { value }, label)));
+  input.onchange = () => edit(input.value);
+  /** A link may name a value that the menu lacks, such as an alias. @param {string} value */
+  function show(value) {
+    if (![...input.options].some((option) => option.value === value)) input.append(h('option', { value }, value));
+    input.value = value;
+  }
+  return { element: input, input, show };
+}
+
+/** @type {NewControl} */
+function tabs(spec, edit) {
+  const name = uniqueId();
+  const options = optionsOf(spec);
+  const radios = options.map(([value]) => h('input', { type: 'radio', name, value, onchange: () => edit(value) }));
+  const input = h('div', { class: 'tabs', role: 'radiogroup' }, radios.map((radio, i) => h('label', {}, radio, h('span', {}, options[i][1]))));
+  return { element: input, input, show: (value) => radios.forEach((radio) => { radio.checked = radio.value === value; }) };
+}
+
+/** @type {NewControl} */
+function check({ name }, edit) {
+  const input = h('input', { type: 'checkbox', name });
+  input.onchange = () => edit(input.checked ? 'yes' : '');
+  return { element: input, input, show: (value) => { input.checked = value !== ''; } };
+}
+
+/** @type {NewControl} */
+function slider(spec, edit) {
+  const [min, max] = spec.range ?? [1, 100];
+  const range = h('input', { type: 'range', min, max, 'aria-label': `${spec.label}, slider` });
+  const box = text(spec, (value) => {
+    slideTo(value);
+    edit(value);
+  });
+  box.input.inputMode = 'numeric';
+  range.oninput = () => {
+    box.show(range.value);
+    edit(range.value);
+  };
+  /** @param {string} value */
+  function slideTo(value) {
+    if (!/^\d+$/.test(value)) return;
+    range.max = String(Math.max(max, Number(value)));
+    range.value = value;
+  }
+  return {
+    element: h('div', { class: 'slider' }, box.input, range),
+    input: box.input,
+    show(value) {
+      box.show(value);
+      slideTo(value);
+    },
+  };
+}
+
+const controls = { text, area: text, select, tabs, check, slider };
+
+/**
+ * Shows each mistake beside its field, and clears the other fields' errors.
+ * @param {Field[]} fields @param {Go.api.FieldError[]} mistakes
+ * @returns {Go.api.FieldError[]} the mistakes that belong to no field on show
+ */
+export function showMistakes(fields, mistakes) {
+  const shown = fields.filter(({ element }) => element.isConnected);
+  for (const { spec, fail } of fields) fail(mistakes.find((mistake) => mistake.field === spec.name)?.message ?? '');
+  return mistakes.filter((mistake) => !shown.some(({ spec }) => spec.name === mistake.field));
+}

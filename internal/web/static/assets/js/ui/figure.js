@@ -1,0 +1,81 @@
+// The frame around a chart. It draws the chart at the width it has, so that text keeps its size on any screen.
+import { downloadButton } from './buttons.js';
+import { h, put, s } from './dom.js';
+import { section } from './report.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+/** A mark with a data-tip attribute shows it when pointed at. @typedef {(width: number) => {height: number, marks: Child}} Draw */
+/** @typedef {[style: string, label: string]} LegendEntry the style is a class of charts.css */
+
+/**
+ * @param {string} title
+ * @param {{description: string, note?: Child, legend?: Array<LegendEntry | false>}} options the description is read out in place of the chart
+ * @param {Draw} draw
+ */
+export function figure(title, { description, note, legend = [] }, draw) {
+  const svg = s('svg', { class: 'chart', role: 'img', 'aria-label': description });
+  const tip = h('div', { class: 'tip', hidden: true });
+  const frame = h('div', { class: 'figure', onpointermove: point, onpointerdown: point, onpointerleave: () => { tip.hidden = true; } }, svg, tip);
+  let drawnAt = 0;
+
+  function redraw() {
+    const width = frame.clientWidth;
+    if (width === drawnAt || width === 0) return;
+    drawnAt = width;
+    const { height, marks } = draw(width);
+    const key = drawLegend(legend.filter((entry) => entry !== false), width, height);
+    svg.setAttribute('viewBox', `0 0 ${width} ${key.bottom}`);
+    put(svg, marks, key.marks);
+  }
+
+  /** @param {PointerEvent} event */
+  function point({ target, clientX, clientY }) {
+    const text = /** @type {Element} */ (target).closest('[data-tip]')?.getAttribute('data-tip');
+    tip.hidden = !text;
+    if (!text) return;
+    tip.textContent = text;
+    const box = frame.getBoundingClientRect();
+    tip.style.left = `${Math.max(0, Math.min(clientX - box.left - tip.offsetWidth / 2, box.width - tip.offsetWidth))}px`;
+    tip.style.top = `${clientY - box.top - tip.offsetHeight - 14}px`;
+  }
+
+  // The first drawing comes as soon as the caller has placed the figure, so that the page never jumps.
+  queueMicrotask(redraw);
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(frame);
+  return section(title, { note, actions: downloadButton(title, 'svg', () => standalone(svg, title)) }, frame);
+}
+
+/** The legend is part of the drawing, so that a download has it too. @param {LegendEntry[]} entries @param {number} width @param {number} top */
+function drawLegend(entries, width, top) {
+  let [x, y] = [0, top + 16];
+  const marks = entries.map(([style, label]) => {
+    const room = 40 + label.length * 6.3;
+    if (x > 0 && x + room - 16 > width) [x, y] = [0, y + 20];
+    const swatch = /\b(line|rule)\b/.test(style) ? s('path', { class: style, d: 'M0 -4h16' }) : s('rect', { class: style, y: -10, width: 16, height: 12, rx: 2 });
+    const entry = s('g', { transform: `translate(${x + 1} ${y})` }, swatch, s('text', { x: 22 }, label));
+    x += room;
+    return entry;
+  });
+  return { marks, bottom: entries.length > 0 ? y + 6 : top };
+}
+
+const paint = ['fill', 'fill-opacity', 'stroke', 'stroke-width', 'stroke-opacity', 'stroke-dasharray', 'stroke-linejoin', 'stroke-linecap',
+  'opacity', 'paint-order', 'font-family', 'font-size', 'font-weight', 'text-anchor'];
+
+/** Returns a chart as a file that needs no style sheet. @param {SVGSVGElement} svg @param {string} title */
+function standalone(svg, title) {
+  const copy = /** @type {SVGSVGElement} */ (svg.cloneNode(true));
+  const copies = copy.querySelectorAll('*');
+  svg.querySelectorAll('*').forEach((original, i) => {
+    const style = getComputedStyle(original);
+    for (const name of ['class', 'style', 'data-tip']) copies[i].removeAttribute(name);
+    for (const name of paint) copies[i].setAttribute(name, style.getPropertyValue(name));
+  });
+  const margin = 16;
+  const [width, height] = [svg.viewBox.baseVal.width + 2 * margin, svg.viewBox.baseVal.height + 2 * margin];
+  const file = s('svg', { width, height, viewBox: `${-margin} ${-margin} ${width} ${height}` },
+    s('title', {}, title),
+    s('rect', { x: -margin, y: -margin, width, height, fill: getComputedStyle(svg).backgroundColor }),
+    [...copy.children]);
+  return new XMLSerializer().serializeToString(file);
+}

@@ -1,0 +1,62 @@
+// The parts that reports are made of.
+import { copyButton } from './buttons.js';
+import { h } from './dom.js';
+import { visible } from './format.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+
+/** @param {string} title @param {{note?: Child, actions?: Child}} extras @param {Child[]} content */
+export function section(title, { note, actions }, ...content) {
+  return h('section', { class: 'card' },
+    h('header', {}, h('h2', {}, title), actions && h('div', { class: 'actions' }, actions)),
+    note && h('p', { class: 'note' }, note),
+    content);
+}
+
+/** A partition's number, drawn as a platform sign. @param {number | null} partition */
+export function plate(partition, style = '') {
+  return partition === null ? h('span', { class: 'quiet' }, 'not hashed') : h('span', { class: `plate ${style}` }, partition);
+}
+
+/** @param {string} key */
+export function keyText(key) {
+  return h('bdi', { class: 'key' }, visible(key));
+}
+
+const signs = { good: '✓', warning: '!', critical: '✕', info: 'i' };
+
+/** A state, told by a sign and a word as well as by colour. @param {keyof typeof signs} tone @param {string} text */
+export function badge(tone, text) {
+  return h('span', { class: `badge ${tone}` }, h('span', { class: 'sign', 'aria-hidden': 'true' }, signs[tone]), text);
+}
+
+/** @param {Go.finding.Finding[]} list */
+export function findings(list, title = 'What it means') {
+  return list.length > 0 && section(title, {}, h('ul', { class: 'findings' }, list.map(({ code, severity, message }) =>
+    h('li', {},
+      h('div', {}, badge(/** @type {keyof typeof signs} */ (severity), code), h('span', { class: 'unseen' }, ` (${severity})`)),
+      h('p', {}, message)))));
+}
+
+/** What was read and assumed. @param {Array<string[] | null | undefined>} lists */
+export function notes(...lists) {
+  const lines = lists.flatMap((list) => list ?? []);
+  return lines.length > 0 && h('ul', { class: 'notes', 'aria-label': 'What was read and assumed' }, lines.map((line) => h('li', {}, line)));
+}
+
+/** Text to paste into a shell or a file. @param {string} title @param {string} text */
+export function snippet(title, text) {
+  return h('div', { class: 'snippet' },
+    h('header', {}, h('h3', {}, title), copyButton('Copy', () => text, { 'aria-label': `Copy: ${title}` })),
+    h('pre', { tabindex: 0, role: 'group', 'aria-label': title }, text));
+}
+
+/** Steps drawn as stops on a line. @param {Array<{name: Child, text: Child}>} steps */
+export function stops(steps) {
+  return h('ol', { class: 'stops' }, steps.map(({ name, text }) => h('li', {}, h('b', {}, name), h('div', {}, text))));
+}
+
+/** @param {unknown} error */
+export function problem(error) {
+  return h('div', { class: 'problem', role: 'alert' }, badge('critical', 'No answer'), h('p', {}, error instanceof Error ? error.message : String(error)));
+}

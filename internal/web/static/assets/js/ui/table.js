@@ -1,0 +1,55 @@
+// A table with a CSV download. Long ones show their first rows, and more on request.
+import { button, downloadButton } from './buttons.js';
+import { toCsv } from './csv.js';
+import { h, put } from './dom.js';
+import { count } from './format.js';
+import { section } from './report.js';
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {(row: Row) => import('./csv.js').Value} value as downloaded
+ * @property {(value: number) => string} [format] marks a column of numbers, and writes one
+ * @property {(row: Row) => import('./dom.js').Child} [show] as shown, if that is more than the value
+ * @property {boolean} [minor] left out on a narrow screen
+ */
+
+const rowsPerClick = 500;
+
+/**
+ * @template Row
+ * @param {string} title @param {Row[]} rows @param {Array<Column<Row> | false>} wanted
+ * @param {{note?: string, first?: number, marked?: (row: Row) => boolean}} [options]
+ */
+export function table(title, rows, wanted, { note, first = 12, marked } = {}) {
+  const columns = wanted.filter((column) => column !== false);
+  const body = h('tbody');
+  const more = h('div', { class: 'more-rows' });
+  /** @param {Column<Row>} column */
+  const style = (column) => [column.format && 'number', column.minor && 'minor'].filter(Boolean).join(' ') || null;
+
+  /** @param {number} shown */
+  function extend(shown) {
+    body.append(...rows.slice(body.rows.length, shown).map((row) =>
+      h('tr', { class: marked?.(row) && 'marked' }, columns.map((column) => h('td', { class: style(column) }, cell(column, row))))));
+    const left = rows.length - shown;
+    put(more, left > 0 && button(left > rowsPerClick ? `Show ${rowsPerClick} more of ${count(left)}` : `Show ${count(left)} more`, () => {
+      extend(shown + rowsPerClick);
+      scroller.focus({ preventScroll: true });
+    }));
+  }
+  const scroller = h('div', { class: 'scroller', tabindex: 0, role: 'group', 'aria-label': title },
+    h('table', { 'aria-label': title }, h('thead', {}, h('tr', {}, columns.map((column) => h('th', { scope: 'col', class: style(column) }, column.name)))), body));
+  extend(rows.length <= first + 2 ? rows.length : first);
+
+  const csv = () => toCsv([columns.map(({ name }) => name), ...rows.map((row) => columns.map(({ value }) => value(row)))]);
+  return section(title, { note, actions: downloadButton(title, 'csv', csv) }, scroller, more);
+}
+
+/** @template Row @param {Column<Row>} column @param {Row} row */
+function cell({ value, format, show }, row) {
+  if (show) return show(row);
+  const raw = value(row) ?? '–';
+  return format && typeof raw === 'number' ? format(raw) : String(raw);
+}
