@@ -1,7 +1,6 @@
 // Builds elements. Strings always become text nodes, so a key can never turn into markup.
 
-/** @typedef {Node | string | number | false | null | undefined} Leaf */
-/** @typedef {Leaf | Array<Leaf | Array<Leaf | Leaf[]>>} Child */
+/** Arrays may nest, and false, null and undefined are left out. @typedef {Node | string | number | false | null | undefined | {[index: number]: Child}} Child */
 /**
  * Attributes by name. False, null and undefined leave one out, a function under "onclick" listens for clicks,
  * and an object under "style" sets properties, which the security policy allows where it forbids a style attribute.
@@ -10,9 +9,10 @@
 
 /** @param {Child[]} children @returns {Array<Node | string>} */
 export function nodes(...children) {
-  return children.flat(3).flatMap((child) => {
+  return children.flatMap((child) => {
     if (child === false || child === null || child === undefined) return [];
-    return child instanceof Node ? child : String(child);
+    if (Array.isArray(child)) return child.flatMap((inner) => nodes(inner));
+    return [child instanceof Node ? child : String(child)];
   });
 }
 
