@@ -28,10 +28,10 @@ type chunk struct {
 	record.Batch
 	seen tally
 
-	parts  []record.Span // of the key being read
-	cells  []cell        // of the table row being read
-	values []value       // of the JSON record being read
-	gaps   gapCache
+	parts    []record.Span // of the key being read
+	cells    []cell        // of the table row being read
+	values   []value       // of the JSON record being read
+	stencils stencilCache
 }
 
 func (c *chunk) load(data []byte) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/keyspread/keyspread/keys"
+	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/record"
 )
 
@@ -41,9 +42,11 @@ type path struct {
 }
 
 func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, error) {
-	if c.gaps.owner != p {
-		c.gaps, c.values = gapCache{owner: p, byText: map[string]*gap{}}, make([]value, len(p.members)+1)
+	if c.stencils.owner != p {
+		c.stencils, c.values = stencilCache{owner: p}, make([]value, len(p.members)+1)
 	}
+	usual := len(p.key) == 1 && p.key[0].steps == nil && p.numbers[partitionColumn].steps == nil &&
+		!p.serialize && !p.counts && (!p.sizes || p.payload.slot > 0)
 	for {
 		if from = skipSpace(data, from); from == len(data) {
 			return from, nil
@@ -61,7 +64,7 @@ func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, err
 			return from, nil
 		case next < 0:
 			return from, scanError(next)
-		case isRecord:
+		case isRecord && (!usual || !p.addUsualRow(c)):
 			if err := p.addRow(c); err != nil {
 				return from, err
 			}
@@ -81,7 +84,7 @@ func (p *jsonParser) scan(c *chunk, data []byte, i int) (next int, isRecord bool
 		_, next = lineEnd(data, i)
 		return next, false, nil
 	case p.scalars:
-		c.values[1] = valueAt(data, i)
+		c.values[1] = valueAt(data, i, 0)
 		return c.values[1].end, true, nil
 	}
 	if next = skipValue(data, i, 0); next >= 0 {
@@ -90,12 +93,12 @@ func (p *jsonParser) scan(c *chunk, data []byte, i int) (next int, isRecord bool
 	return next, false, err
 }
 
-func valueAt(data []byte, i int) value {
+func valueAt(data []byte, i, depth int) value {
 	v := value{start: i}
 	if data[i] == '"' {
 		v.end, v.saved = skipString(data, i)
 	} else {
-		v.end = skipValue(data, i, 0)
+		v.end = skipValue(data, i, depth)
 	}
 	return v
 }
@@ -123,6 +126,33 @@ func skipComma(c *chunk, data []byte, i int, last bool) int {
 	return i + 1
 }
 
+// addUsualRow adds a record whose key is a string as it stands, and whose numbers are bare digits in range.
+// It reports whether the record was one. This is addRow for the common case, at half the cost.
+func (p *jsonParser) addUsualRow(c *chunk) bool {
+	key := &c.values[p.key[0].slot]
+	if key.end == 0 || key.saved > 0 || c.Data[key.start] != '"' || key.end-key.start > keys.MaxSize ||
+		c.values[p.schema.slot].end > 0 || p.lossy && hasReplacement(c.Data[key.start:key.end]) {
+		return false
+	}
+	if p.partitions {
+		v := &c.values[p.numbers[partitionColumn].slot]
+		n, ok := parseDigits(c.Data[v.start:v.end])
+		if !ok || n >= partition.MaxCount {
+			return false
+		}
+		c.Partitions = append(c.Partitions, int32(n))
+	}
+	if p.times {
+		c.addTime(c.unquoted(&c.values[p.numbers[timeColumn].slot]))
+	}
+	if p.sizes {
+		c.Bytes = append(c.Bytes, int64(c.size(&c.values[p.ownKey.slot])+c.size(&c.values[p.payload.slot])))
+	}
+	c.Keys = append(c.Keys, span(key.start+1, key.end-1))
+	c.seen[keyPartsFound] = 1
+	return true
+}
+
 func (p *jsonParser) addRow(c *chunk) error {
 	key, err := p.findKey(c)
 	if err == nil {
@@ -132,7 +162,7 @@ func (p *jsonParser) addRow(c *chunk) error {
 		err = c.addCount(c.number(&p.numbers[countColumn]))
 	}
 	if p.sizes && p.payload.slot > 0 {
-		c.Bytes = append(c.Bytes, int64(c.size(c.values[p.ownKey.slot])+c.size(c.values[p.payload.slot])))
+		c.Bytes = append(c.Bytes, int64(c.size(&c.values[p.ownKey.slot])+c.size(&c.values[p.payload.slot])))
 	} else if p.sizes && err == nil {
 		err = c.addSize(c.number(&p.numbers[sizeColumn]))
 	}
@@ -219,7 +249,7 @@ func (c *chunk) follow(p *path) (value, error) {
 		if found < 0 {
 			return value{}, nil
 		}
-		v = valueAt(data, found)
+		v = valueAt(data, found, 0)
 	}
 	return v, nil
 }
@@ -250,13 +280,14 @@ func (c *chunk) valueKey(v value) (record.Span, error) {
 
 // number returns the text of a number, which may be in quotes, or nothing if there is none.
 func (c *chunk) number(p *path) []byte {
-	v := c.values[p.slot]
-	if p.steps != nil {
-		var err error
-		if v, err = c.follow(p); err != nil {
-			return nil
-		}
+	v, err := c.follow(p)
+	if err != nil {
+		return nil
 	}
+	return c.unquoted(&v)
+}
+
+func (c *chunk) unquoted(v *value) []byte {
 	switch text := c.Data[v.start:v.end]; {
 	case len(text) == 0 || text[0] == 'n':
 		return nil
@@ -267,7 +298,7 @@ func (c *chunk) number(p *path) []byte {
 	}
 }
 
-func (c *chunk) size(v value) int {
+func (c *chunk) size(v *value) int {
 	switch {
 	case v.end == 0 || c.Data[v.start] == 'n':
 		return 0

@@ -1,7 +1,9 @@
 package dump
 
 import (
+	"bytes"
 	"errors"
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -49,7 +51,7 @@ func skipValue(data []byte, i, depth int) int {
 		return end
 	case c == '{' || c == '[':
 		return walk(data, i, depth, nil)
-	case c == '-' || c-'0' <= 9:
+	case c == '-' || isDigit(c):
 		return skipNumber(data, i)
 	}
 	for _, word := range [...]string{"null", "true", "false"} {
@@ -62,9 +64,21 @@ func skipValue(data []byte, i, depth int) int {
 	return malformed
 }
 
+// digitMask keeps what all digits share. It lets the six signs after '9' pass too, which matters
+// only in a number that is used, and that is checked again.
+const digitMask = 0xf0
+
+func isDigit(c byte) bool { return c&digitMask == '0' }
+
 func skipNumber(data []byte, i int) int {
+	for ; i+8 <= len(data); i += 8 {
+		if others := nonDigits(load(data, i)); others != 0 {
+			i += firstByte(others)
+			break
+		}
+	}
 	for ; i < len(data); i++ {
-		if c := data[i]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+		if c := data[i]; !isDigit(c) && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
 			return i
 		}
 	}
@@ -130,30 +144,10 @@ func skipGap(data []byte, i int, closer byte, first bool) (name []byte, next int
 }
 
 // skipString also returns how many bytes shorter its escapes make the text.
-// It stays with whole words while the only escape is \", as in JSON within JSON.
 func skipString(data []byte, i int) (next, saved int) {
 	for i++; ; {
-		var escapesNext uint64 // 0x80 if the word before ended in a backslash
-		for ; i+8 <= len(data); i += 8 {
-			word := load(data, i)
-			quotes, slashes := equalBytes(word, '"'), equalBytes(word, '\\')
-			escaped := slashes<<8 | escapesNext
-			if odd := quotes ^ escaped; odd != 0 {
-				// The first odd byte is the closing quote, or follows a backslash and is no quote.
-				at := firstByte(odd)
-				saved += countBytes(escaped & (odd - 1) &^ odd)
-				if i += at; data[i] == '"' {
-					return i + 1, saved
-				}
-				escapesNext = 0x80
-				break
-			}
-			saved += countBytes(escaped)
-			escapesNext = slashes >> 56
-		}
-		if escapesNext != 0 {
-			i--
-		}
+		n, quotes := skipEscapedQuotes(data[min(i, len(data)):])
+		i, saved = i+n, saved+quotes
 		for i < len(data) && data[i] != '"' && data[i] != '\\' {
 			i++
 		}
@@ -169,6 +163,41 @@ func skipString(data []byte, i int) (next, saved int) {
 			saved -= utf8.RuneLen(r) - 1
 		}
 	}
+}
+
+// These are variables so that the compiler keeps them in registers.
+var lowWord, topWord, quoteWord, slashWord uint64 = lowBits, topBits, '"' * eachByte, '\\' * eachByte
+
+// skipEscapedQuotes passes whole words of a string while the only escape is \", as in JSON within JSON.
+// It stops at the closing quote, at another escape or near the end, and returns how many quotes it passed.
+func skipEscapedQuotes(text []byte) (n, quotes int) {
+	low, top, quote, slash := lowWord, topWord, quoteWord, slashWord
+	text = text[:len(text):len(text)]
+	var carry uint64 // 0x80 if the word before ended in a backslash
+	for ; n < len(text)-7; n += 8 {
+		word := load(text, n)
+		ascii := ^word & top
+		word &= low
+		slashes := ^((word ^ slash) + low) & ascii
+		escaped := slashes<<8 | carry
+		if odd := ^((word^quote)+low)&ascii ^ escaped; odd != 0 {
+			// The first odd byte is the closing quote, or follows a backslash and is no quote.
+			first := odd & -odd
+			return n + firstByte(odd) - min(int(escaped&first>>1), 1), quotes + countBytes(escaped&(first-1))
+		}
+		quotes += countBytes(escaped)
+		carry = slashes >> 56
+	}
+	return n - int(carry>>7), quotes
+}
+
+// skipPlainString passes a string that has no escapes, or returns 0. On a long one it is much the faster.
+func skipPlainString(data []byte, i int) int {
+	text := data[i+1:]
+	if n := bytes.IndexByte(text, '"'); n >= 0 && bytes.IndexByte(text[:n], '\\') < 0 {
+		return i + n + len(`""`)
+	}
+	return 0
 }
 
 // unescape reads the escape that text starts with. The rune is -1 if there is no such escape.
@@ -222,6 +251,10 @@ func codeUnit(text []byte) (r rune) {
 
 // appendUnescaped adds the text of a string, given without its quotes. Bytes that are not UTF-8 stay as they are.
 func appendUnescaped(dst, text []byte) (_ []byte, ok bool) {
+	// Each quote has a backslash of its own, so if the two are as many, there is no other escape.
+	if bytes.Count(text, []byte{'"'}) == bytes.Count(text, []byte{'\\'}) {
+		return appendWithoutSlashes(dst, text), true
+	}
 	for {
 		slash := indexEither(text, 0, '\\', '\\')
 		if dst = append(dst, text[:slash]...); slash == len(text) {
@@ -233,6 +266,16 @@ func appendUnescaped(dst, text []byte) (_ []byte, ok bool) {
 		}
 		dst, text = utf8.AppendRune(dst, r), text[slash+length:]
 	}
+}
+
+func appendWithoutSlashes(dst, text []byte) []byte {
+	n := len(dst)
+	dst = slices.Grow(dst, len(text))[:n+len(text)]
+	for _, c := range text {
+		dst[n] = c
+		n += int((uint(c^'\\') + 0xff) >> 8) // 1 unless c is a backslash; a branch would be mispredicted
+	}
+	return dst[:n]
 }
 
 // memberName returns a name that walk gave, as text.

@@ -25,6 +25,9 @@ type lineParser struct {
 // shortLine is the mean length, in bytes, below which lineParser scans.
 const shortLine = 24
 
+// longestRun bounds, in bytes, the work lost when lines only seem to have one length.
+const longestRun = 2048
+
 func (p *lineParser) parse(c *chunk, data []byte, from int, last bool) (int, error) {
 	if p.refuseNUL {
 		if nul := bytes.IndexByte(data[from:], 0); nul >= 0 {
@@ -57,21 +60,28 @@ func (p *lineParser) parse(c *chunk, data []byte, from int, last bool) (int, err
 	}
 }
 
-// searchLines adds lines until one is blank, too long or unfinished, and returns where that one starts.
+// searchLines adds lines until one may be blank or is too long or unfinished, and returns where that one starts.
 func searchLines(spans []record.Span, data []byte, from int) ([]record.Span, int) {
 	for {
 		n := bytes.IndexByte(data[from:], '\n')
-		if n <= 0 || n > keys.MaxSize {
+		if n <= 1 || n > keys.MaxSize {
 			return spans, from
 		}
-		end := from + n
-		if data[end-1] == '\r' {
-			if end--; end == from {
-				return spans, from
-			}
+		// Keys often have one length. Counting the line breaks of a run is far cheaper than finding each.
+		end := from + n + 1
+		for end+n < len(data) && data[end+n] == '\n' && end-from < longestRun {
+			end += n + 1
 		}
-		spans = append(spans, span(from, end))
-		from += n + 1
+		if end > from+n+1 && int(countLines(data[from:end]))*(n+1) != end-from {
+			end = from + n + 1
+		}
+		for ; from < end; from += n + 1 {
+			key := span(from, from+n)
+			if data[from+n-1] == '\r' {
+				key.End--
+			}
+			spans = append(spans, key)
+		}
 	}
 }
 

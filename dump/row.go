@@ -2,7 +2,6 @@ package dump
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -135,15 +134,15 @@ func parseWhole(text []byte) (int64, bool) {
 }
 
 func parseDigits(text []byte) (n int64, ok bool) {
-	if len(text) == 0 || len(text) > 18 {
+	switch size := len(text); {
+	case size == 0 || size > 18:
 		return 0, false
-	}
-	if len(text) >= 8 {
-		word := binary.LittleEndian.Uint64(text)
-		if nonDigits(word) != 0 {
-			return 0, false
-		}
-		n, text = eightDigits(word), text[8:]
+	case size <= 8 && cap(text) >= 8:
+		word := padDigits(load(text, 0), size)
+		return eightDigits(word), nonDigits(word) == 0
+	case size > 8 && size <= 16:
+		high, low := padDigits(load(text, 0), size-8), load(text, size-8)
+		return eightDigits(high)*1e8 + eightDigits(low), nonDigits(high)|nonDigits(low) == 0
 	}
 	for _, c := range text {
 		if c -= '0'; c > 9 {

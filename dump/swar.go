@@ -14,12 +14,25 @@ const (
 	lowBits  = 0x7f * eachByte
 )
 
-func load(data []byte, i int) uint64 { return binary.LittleEndian.Uint64(data[i : i+8]) }
+func load(data []byte, i int) uint64 { return binary.LittleEndian.Uint64(data[i : i+8 : i+8]) }
 
 // equalBytes masks the bytes that are c.
 func equalBytes(word uint64, c byte) uint64 {
 	word ^= eachByte * uint64(c)
 	return ^(word&lowBits + lowBits | word) & topBits
+}
+
+// equalEither masks the bytes that are a or b, each given in all eight bytes. Both are ASCII.
+func equalEither(word, a, b uint64) uint64 {
+	low := word & lowBits
+	return ^(((low^a)+lowBits)&((low^b)+lowBits) | word) & topBits
+}
+
+// marks returns a bit for each of 64 bytes, set where the byte is a line break or the separator.
+func marks(b *[64]byte, separator byte) uint64 {
+	all := eachByte * uint64(separator)
+	at := func(i int) uint64 { return packBytes(equalEither(load(b[:], i), all, eachByte*'\n')) << i }
+	return at(0) | at(8) | at(16) | at(24) | at(32) | at(40) | at(48) | at(56)
 }
 
 // nonDigits masks the bytes outside '0' to '9'.
@@ -36,6 +49,9 @@ func countBytes(mask uint64) int { return int(mask >> 7 * eachByte >> 56) }
 // packBytes turns a mask into one bit for each byte.
 func packBytes(mask uint64) uint64 { return mask * 0x0002040810204081 >> 56 }
 
+// padDigits keeps the first n bytes, from 1 to 8, and puts zeros ahead of them.
+func padDigits(word uint64, n int) uint64 { return (word^eachByte*'0')<<((64-8*n)&63) ^ eachByte*'0' }
+
 // eightDigits returns the number that the digits spell, adding neighbours in three rounds.
 func eightDigits(word uint64) int64 {
 	word &= 0x0f * eachByte
@@ -47,8 +63,7 @@ func eightDigits(word uint64) int64 {
 // indexEither returns the offset of the first a or b from i on, or the end of data.
 func indexEither(data []byte, i int, a, b byte) int {
 	for ; i+8 <= len(data); i += 8 {
-		word := load(data, i)
-		if found := equalBytes(word, a) | equalBytes(word, b); found != 0 {
+		if found := equalEither(load(data, i), eachByte*uint64(a), eachByte*uint64(b)); found != 0 {
 			return i + firstByte(found)
 		}
 	}

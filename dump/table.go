@@ -1,13 +1,14 @@
 package dump
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/record"
 )
 
@@ -29,7 +30,6 @@ type tableParser struct {
 
 	key                          []int
 	count, size, partition, time int
-	front, back                  int // the columns in use lie among the first front and the last back
 }
 
 // A cell locates a field, without its quotes.
@@ -62,19 +62,17 @@ func firstInvalid(text []byte) (at int) {
 func (p *tableParser) parseRows(c *chunk, data []byte, from int) (int, error) {
 	for quote := -1; ; {
 		if quote < from {
-			if quote = from + bytes.IndexByte(data[from:], '"'); quote < from {
-				quote = len(data)
-			}
+			quote = indexQuote(data, from)
 		}
-		end, next := lineEnd(data, from)
-		if next < 0 {
-			return from, nil
-		}
-		if quote < end || !p.splitPlain(c, data, from, end) {
-			var err error
-			if c.cells, next, err = splitRow(c.cells[:0], data, from, p.separator); next < 0 {
+		var err error
+		if quote-from >= 4*64 {
+			if from, err = p.parsePlain(c, data[:quote], from); err != nil {
 				return from, err
 			}
+		}
+		var next int
+		if c.cells, next, err = splitRow(c.cells[:0], data, from, p.separator); next < 0 {
+			return from, err
 		}
 		if err := p.addRow(c, data[from:next]); err != nil {
 			return from, err
@@ -83,25 +81,41 @@ func (p *tableParser) parseRows(c *chunk, data []byte, from int) (int, error) {
 	}
 }
 
-// splitPlain locates only the cells in use, in a row without quotes. It reports whether the row is as wide as the table.
-func (p *tableParser) splitPlain(c *chunk, data []byte, start, end int) bool {
-	if bytes.Count(data[start:end], []byte{p.separator}) != p.width-1 || cap(c.cells) < p.width {
-		return false
-	}
-	cells := c.cells[:p.width]
-	for i := p.width - 1; i >= p.width-p.back; i-- {
-		at := start + bytes.LastIndexByte(data[start:end], p.separator)
-		cells[i], end = cell{start: at + 1, end: end}, at
-	}
-	for i := range p.front {
-		at := end
-		if i < p.width-p.back-1 {
-			at = start + bytes.IndexByte(data[start:end], p.separator)
-		}
-		cells[i], start = cell{start: start, end: at}, at+1
-	}
+// parsePlain reads rows without quotes, finding the separators of 64 bytes at a time.
+// It stops at a row of the wrong width, and leaves the last few bytes.
+func (p *tableParser) parsePlain(c *chunk, data []byte, from int) (int, error) {
+	cells := slices.Grow(c.cells[:0], p.width)[:p.width]
+	clear(cells)
 	c.cells = cells
-	return true
+	column, start := 0, from
+	keyAlone := len(p.key) == 1 && !p.serialize && !p.counts && !p.sizes && !p.partitions
+	for base := from; base+64 <= len(data); base += 64 {
+		for found := marks((*[64]byte)(data[base:]), p.separator); found != 0; found &= found - 1 {
+			at := base + bits.TrailingZeros64(found)
+			if uint(column) >= uint(len(cells)) {
+				return from, nil
+			}
+			cell := &cells[column]
+			cell.start, cell.end = start, at
+			if column, start = column+1, at+1; data[at] != '\n' {
+				continue
+			}
+			if column < len(cells) {
+				return from, nil
+			}
+			if at > cell.start && data[at-1] == '\r' {
+				cell.end--
+			}
+			// A key that is not this short is neither null nor part of a blank row.
+			if key := &cells[p.key[0]]; keyAlone && key.end-key.start > len(`\N`) && start-from <= keys.MaxSize && start-from != len(p.header) {
+				c.Keys = append(c.Keys, span(key.start, key.end))
+			} else if err := p.addRow(c, data[from:start]); err != nil {
+				return from, err
+			}
+			column, from = 0, start
+		}
+	}
+	return from, nil
 }
 
 // splitRow appends the cells of the row at i, and returns where the next starts: -1 if this one is unfinished or wrong.
@@ -147,7 +161,7 @@ func quotedCell(data []byte, i int) (cell, int) {
 }
 
 func (p *tableParser) addRow(c *chunk, row []byte) error {
-	if first := c.cells[min(p.key[0], len(c.cells)-1)]; len(c.cells) != p.width || first.end-first.start <= 1 {
+	if first := &c.cells[min(p.key[0], len(c.cells)-1)]; len(c.cells) != p.width || first.end-first.start <= 1 {
 		if isBlankRow(row, p.separator) {
 			p.addBlank(c)
 			return nil
@@ -160,11 +174,11 @@ func (p *tableParser) addRow(c *chunk, row []byte) error {
 	if string(row) == string(p.header) {
 		return nil
 	}
-	key := c.cellKey(c.cells[p.key[0]])
+	key := c.cellKey(&c.cells[p.key[0]])
 	if len(p.key) > 1 {
 		c.parts = c.parts[:0]
 		for _, column := range p.key {
-			c.parts = append(c.parts, c.cellKey(c.cells[column]))
+			c.parts = append(c.parts, c.cellKey(&c.cells[column]))
 		}
 		key = p.joinParts(c)
 	}
@@ -210,7 +224,7 @@ func isBlankRow(row []byte, separator byte) bool {
 }
 
 // cellKey follows databases' exports, where null is a bare empty field or \N.
-func (c *chunk) cellKey(f cell) record.Span {
+func (c *chunk) cellKey(f *cell) record.Span {
 	if text := c.Data[f.start:f.end]; f.escaped {
 		start := len(c.Data)
 		c.Data = appendUnquoted(c.Data, text)

@@ -179,10 +179,9 @@ func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) (err 
 	if d.blanksMayBeKeyless = p.width == 1; p.width > 1 {
 		d.keyless = false // a blank row has no count, and a keyless record would have left its other cells
 	}
-	var used []int
 	find := func(option, name string) int {
 		column, missing := d.column(option, name)
-		used, err = append(used, column), cmp.Or(err, missing)
+		err = cmp.Or(err, missing)
 		return column
 	}
 	for _, name := range key {
@@ -201,29 +200,11 @@ func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) (err 
 			*column = find(numberOptions[i], numbers[i])
 		}
 	}
-	p.front, p.back = cheapestSplit(used, p.width)
-	if other := 1 - p.key[0]; p.width == 2 && len(used) == 1 && d.Count == "" && len(rows) > 0 &&
+	if other := 1 - p.key[0]; p.width == 2 && len(p.key) == 1 && numbers == [numberKinds]string{} && d.Count == "" && len(rows) > 0 &&
 		!slices.ContainsFunc(rows, func(row tableRow) bool { return len(row.cells) != 2 || !isNumber(row.cells[other]) }) {
 		d.note("Each row counted as one record; if column %s holds counts, pass it as --count.", keys.Quote(d.columns[other]))
 	}
 	return err
-}
-
-// cheapestSplit covers the used columns with as few cells as it can, counted from both ends of a row.
-func cheapestSplit(used []int, width int) (front, back int) {
-	slices.Sort(used)
-	front = used[len(used)-1] + 1
-	for i, column := range used {
-		ahead := 0
-		if i > 0 {
-			ahead = used[i-1] + 1
-		}
-		// Searching backwards is the slower, so it has to save more than half.
-		if ahead <= column && ahead+2*(width-column) < front+2*back {
-			front, back = ahead, width-column
-		}
-	}
-	return front, back
 }
 
 // column finds a column by name or by number.
