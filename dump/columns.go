@@ -22,7 +22,7 @@ var numberOptions = [numberKinds]string{"count", "bytes", "partition-field", "pa
 
 // usualNames are those by which each kind of column is found, folded, the likeliest first.
 var usualNames = [numberKinds][]string{
-	{"count", "count(*)", "count(1)", "count()", "countstar()", "records", "recordcount", "numrecords", "cnt", "n"},
+	{"count", "count(*)", "count(1)", "count()", "countstar()", "records", "recordcount", "numrecords", "cnt"},
 	{"bytes", "totalbytes"},
 	{"partition"},
 	{"timestamp", "ts"},

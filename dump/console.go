@@ -127,10 +127,25 @@ func startsWithLabel(line []byte) bool {
 	})
 }
 
+// firstLabelled returns the first line of console output, which may follow a few of warnings, or -1.
+func firstLabelled(lines [][]byte) int {
+	for i, line := range lines[:min(len(lines), mostTitles+1)] {
+		if startsWithLabel(line) && (i == 0 || hasInnerTab(line)) {
+			return i
+		}
+	}
+	return -1
+}
+
 func (d *detector) console() error {
 	p := &consoleParser{rules: &d.rules, separator: []byte(cmp.Or(d.Separator, "\t")), refuseNUL: d.Format == ""}
 	d.format, d.parser, d.lossy = Console, p, true
 	lines := d.lines()
+	if titles := firstLabelled(lines); titles > 0 {
+		d.noteTitles(titles, "the first record")
+		lines = lines[titles:]
+		d.start = cap(d.head) - cap(lines[0]) // both are slices of one array
+	}
 	first := bytes.Split(lines[0], p.separator)
 	for i, l := range labels {
 		if _, ok := l.cut(first[len(p.labels)]); ok && len(p.labels) < len(first)-1 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/record"
 )
@@ -55,13 +56,13 @@ func (d *detector) choose() error {
 		d.plainLines(lines)
 		return nil
 	}
-	if len(lines) > 0 && bytes.Count(lines[0], []byte("\r")) > 1 && len(lines) == 1 && !startsWithObject(d.head) && bytes.IndexByte(d.head, 0) < 0 {
-		return d.errorAt(0, errors.New(`lines here end with CR alone; convert them, as with tr '\r' '\n'`))
+	if len(lines) == 1 && bytes.Contains(lines[0], []byte("\r")) && !startsWithObject(d.head) && bytes.IndexByte(d.head, 0) < 0 {
+		return d.errorAt(0, errors.New(`lines here end with CR alone; convert them, as with tr '\r' '\n', or pass --format lines if this is one key`))
 	}
 	switch format := cmp.Or(d.Format, formatByExtension(d.name)); {
 	case format == CSV:
 		return d.table()
-	case format == Console || format == "" && startsWithLabel(lines[0]):
+	case format == Console || format == "" && firstLabelled(lines) >= 0:
 		return d.console()
 	case format != "" || startsWithObject(d.head) && !most(lines, hasInnerTab):
 		return d.json()
@@ -187,6 +188,12 @@ func (d *detector) keyNames() []string {
 
 func (d *detector) note(format string, args ...any) {
 	d.notes.Add(CodeReadAs, finding.Info, format, args...)
+}
+
+func (d *detector) noteTitles(rows int, above string) {
+	if rows > 0 {
+		d.note("Skipped %s above %s.", units.Plural(rows, "row"), above)
+	}
 }
 
 func (d *detector) errorAt(offset int, err error) error {

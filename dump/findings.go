@@ -31,7 +31,9 @@ const (
 	nullLiterals // the console consumer's "null"
 	continuations
 	arrayEnds
-	keyPartsFound // a bit for each part of the key that some JSON record had
+	countedRecords // in a table
+	totalRecords   // in its rows that are called total
+	keyPartsFound  // a bit for each part of the key that some JSON record had
 	tallies
 )
 

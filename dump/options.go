@@ -46,7 +46,10 @@ const (
 	HeaderNo  Header = "no"
 )
 
-const mostKeyParts = 32
+const (
+	mostKeyParts = 32
+	longestJoin  = 64
+)
 
 // None, given as a column, turns off one that would be found by its name.
 const None = "none"
@@ -104,9 +107,11 @@ func (o *Options) Check() error {
 		return optionErrorf("key", "a key can have at most %d parts", mostKeyParts)
 	case o.KeyJoin != nil && len(o.Key) < 2:
 		return optionErrorf("key-join", "joins the parts of a composite key; give --key once for each part")
+	case o.KeyJoin != nil && len(*o.KeyJoin) > longestJoin:
+		return optionErrorf("key-join", "can be at most %d bytes long", longestJoin)
 	case strings.ContainsAny(o.Separator, "\"\r\n"):
 		return optionErrorf("separator", "cannot hold a quote or a line break")
-	case len(o.Separator) > 1 && o.Format != Console:
+	case o.Format != Console && (len(o.Separator) > 1 || o.Separator >= "\x80"):
 		return optionErrorf("separator", "must be one ASCII character, except with --format console")
 	case o.Format == Lines && o.namesColumns():
 		return optionErrorf("format", "plain lines have no columns for --key, --count, --bytes or --partition-field to name")

@@ -123,13 +123,17 @@ func notWhole(what string, text []byte) error {
 	return fmt.Errorf("%s %s is not a whole number of up to 18 digits, with no sign or separators", what, keys.Quote(string(text)))
 }
 
-// parseWhole reads a whole number, allowing spaces around it and the ".0" or ".00" that data frames add.
-// Three zeros could be thousands.
+// parseWhole reads a whole number, allowing spaces around it and the forms that data frames give it: 12.0, 1e+06
+// and 1.2E7. Three zeros after the point could be thousands, and are refused.
 func parseWhole(text []byte) (int64, bool) {
 	if n, ok := parseDigits(text); ok {
 		return n, true
 	}
 	text = bytes.TrimSpace(text)
+	if bytes.Contains(text, []byte("+")) || bytes.Contains(text, []byte(".")) && bytes.Contains(text, []byte("E")) {
+		x, err := strconv.ParseFloat(string(text), 64)
+		return int64(x), err == nil && text[0] != '+' && x >= 0 && x < 1<<53 && x == math.Trunc(x)
+	}
 	return parseDigits(bytes.TrimSuffix(bytes.TrimSuffix(text, []byte(".00")), []byte(".0")))
 }
 

@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -15,6 +16,7 @@ import (
 var (
 	errNotUTF8    = errors.New("this table is not valid UTF-8; name its charset, as in --encoding windows-1252")
 	errOpenQuote  = errors.New("a quoted field in this row never ends; the file may be truncated")
+	errTotalRow   = errors.New("a row called total adds up all the others, and would pass for a hot key; remove it")
 	errAfterQuote = errors.New(`text follows a closing quote; a quote inside a quoted field is written ""`)
 )
 
@@ -194,7 +196,12 @@ func (p *tableParser) addRow(c *chunk, row []byte) error {
 func (p *tableParser) addNumbers(c *chunk) (err error) {
 	text := func(column int) []byte { return c.Data[c.cells[column].start:c.cells[column].end] }
 	if p.counts {
-		err = c.addCount(text(p.count))
+		if err = c.addCount(text(p.count)); err == nil {
+			count := c.Counts[len(c.Counts)-1]
+			if c.seen[countedRecords] += count; namesTotal(text(0)) {
+				c.seen[totalRecords] += count
+			}
+		}
 	}
 	if p.sizes && err == nil {
 		err = c.addSize(text(p.size))
@@ -206,6 +213,11 @@ func (p *tableParser) addNumbers(c *chunk) (err error) {
 		c.addTime(text(p.time))
 	}
 	return err
+}
+
+func namesTotal(text []byte) bool {
+	const word = "total"
+	return len(text) >= len(word) && text[len(text)-1]|0x20 == 'l' && bytes.EqualFold(text[len(text)-len(word):], []byte(word))
 }
 
 // fits allows a row to be wider than the table only by empty cells.
@@ -268,4 +280,9 @@ func (p *tableParser) guess(block []byte) int {
 	return start
 }
 
-func (*tableParser) finish(*tally) error { return nil }
+func (*tableParser) finish(seen *tally) error {
+	if total := seen[totalRecords]; total > 0 && 2*total == seen[countedRecords] {
+		return errTotalRow
+	}
+	return nil
+}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/keys"
 )
 
@@ -172,9 +171,7 @@ func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) (err 
 		if d.columns, d.start, rows = first.cells, first.end, rows[1:]; p.width > 1 {
 			p.header = bytes.Clone(d.head[first.start:first.end])
 		}
-		if titles := len(tableRows(d.head[:first.start], first.separator)); titles > 0 {
-			d.note("Skipped %s above the header.", units.Plural(titles, "row"))
-		}
+		d.noteTitles(len(tableRows(d.head[:first.start], first.separator)), "the header")
 	}
 	if d.blanksMayBeKeyless = p.width == 1; p.width > 1 {
 		d.keyless = false // a blank row has no count, and a keyless record would have left its other cells
@@ -190,7 +187,10 @@ func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) (err 
 	if err != nil {
 		return err
 	}
-	d.keyColumns = nil
+	if d.Separator == "" && slices.Max(p.key) > 0 && isPadded(first) && most(rows, isPadded) {
+		return d.unsettled("separator", "a space follows every separator, and a key is never trimmed; "+
+			"remove the spaces, or pass --separator '%c' if they are part of the keys", p.separator)
+	}
 	for _, column := range p.key {
 		d.keyColumns = append(d.keyColumns, d.columns[column])
 	}
@@ -205,6 +205,10 @@ func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) (err 
 		d.note("Each row counted as one record; if column %s holds counts, pass it as --count.", keys.Quote(d.columns[other]))
 	}
 	return err
+}
+
+func isPadded(row tableRow) bool {
+	return !slices.ContainsFunc(row.cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
 }
 
 // column finds a column by name or by number.
