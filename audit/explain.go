@@ -101,7 +101,7 @@ func (a *audit) simplify() error {
 			return err
 		}
 	}
-	for i := len(a.components) - 1; i >= 0; i-- {
+	for i := range slices.Backward(a.components) {
 		if a.survey.only(i).sightings == 0 {
 			a.components = slices.Delete(a.components, i, i+1)
 			if err := a.resurvey(); err != nil {

@@ -80,8 +80,8 @@ func paddedWord(b []byte) uint32 {
 		return binary.LittleEndian.Uint32(b)
 	}
 	var word uint32
-	for i := len(b) - 1; i >= 0; i-- {
-		word = word<<8 | uint32(b[i])
+	for i, c := range b {
+		word |= uint32(c) << (8 * i & 31)
 	}
 	return word
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/keyspread/keyspread/partition"
 )
 
-// The most results and key bytes that one report holds. A Locator takes any number of keys.
+// The most results and key bytes that one report holds. LocateStream takes any number of keys.
 const (
 	mostLocations     = 100_000
 	mostLocationBytes = 64 << 20
@@ -46,6 +46,9 @@ type Location struct {
 	Partitioner partition.Algorithm `json:"partitioner"`
 	Partition   *int                `json:"partition"` // nil if the client does not hash the key
 
+	// Null and Lost mark a row of a file that has no key, or whose key lost its bytes there.
+	Null bool `json:"null,omitempty"`
+	Lost bool `json:"lost,omitempty"`
 	// Agrees is set with AllClients: whether the key lands where the request's client puts it.
 	Agrees *bool `json:"agrees,omitempty"`
 	// Working and Steps are set with Explain, if the key is hashed. Steps is Working in words.
@@ -59,36 +62,30 @@ type LocateStep struct {
 	Text string `json:"text"`
 }
 
-// A Locator places keys as a LocateRequest says.
-type Locator struct {
-	Partitions int
-	Client     partition.Client
-	Serializer keys.Serializer
+// A locator places keys as a LocateRequest says.
+type locator struct {
+	partitions int
+	client     partition.Client
+	serializer keys.Serializer
 
-	clients []partition.Client // Client, then the others if all were asked for
+	clients []partition.Client // client, then the others if all were asked for
 	explain bool
 }
 
-// NewLocator checks every field of the request but its keys.
-func NewLocator(req LocateRequest) (*Locator, error) {
-	var f form
-	return req.locator(&f), f.err()
-}
-
-func (req LocateRequest) locator(f *form) *Locator {
+func (req LocateRequest) locator(f *form) *locator {
 	f.require("partitions", req.Partitions, "the topic's partition count, such as 12")
-	l := &Locator{
-		Partitions: optional(f, "partitions", req.Partitions, parsePartitions),
-		Client:     partition.Java(),
-		Serializer: req.serializer(f),
+	l := &locator{
+		partitions: optional(f, "partitions", req.Partitions, parsePartitions),
+		client:     partition.Java(),
+		serializer: req.serializer(f),
 		explain:    req.Explain,
 	}
 	if named := req.client(f, ""); named != nil {
-		l.Client = *named
+		l.client = *named
 	}
-	l.clients = []partition.Client{l.Client}
+	l.clients = []partition.Client{l.client}
 	if req.AllClients {
-		l.clients = append(l.clients, otherProducers(l.Client)...)
+		l.clients = append(l.clients, otherProducers(l.client)...)
 	}
 	return l
 }
@@ -114,7 +111,7 @@ func Locate(req LocateRequest) (*LocateReport, error) {
 	}
 	report := l.newReport()
 	for _, key := range serialized {
-		report.Results = l.AppendLocations(report.Results, key)
+		report.Results = l.appendLocations(report.Results, key)
 	}
 	l.conclude(report)
 	if strings.TrimSpace(req.KeyType) == "" {
@@ -123,7 +120,7 @@ func Locate(req LocateRequest) (*LocateReport, error) {
 	return report, nil
 }
 
-func (l *Locator) serialize(f *form, texts []string) [][]byte {
+func (l *locator) serialize(f *form, texts []string) [][]byte {
 	if len(texts) == 0 {
 		f.fail("keys", "missing; give a key such as user-42")
 	}
@@ -139,25 +136,25 @@ func (l *Locator) serialize(f *form, texts []string) [][]byte {
 	serialized := make([][]byte, len(texts))
 	for i, text := range texts {
 		var err error
-		serialized[i], err = l.Serializer.Append(nil, []byte(text))
+		serialized[i], err = l.serializer.Append(nil, []byte(text))
 		f.check("key-type", err)
 	}
 	return serialized
 }
 
-func (l *Locator) newReport() *LocateReport {
-	return &LocateReport{Partitions: l.Partitions, KeyType: l.Serializer, Notes: []string{
-		fmt.Sprintf("Key type: %s. This does not hold under a custom partitioner or explicit partitions.", l.Serializer),
+func (l *locator) newReport() *LocateReport {
+	return &LocateReport{Partitions: l.partitions, KeyType: l.serializer, Notes: []string{
+		fmt.Sprintf("Key type: %s. This does not hold under a custom partitioner or explicit partitions.", l.serializer),
 	}}
 }
 
-// AppendLocations adds a serialized key's results to dst.
-func (l *Locator) AppendLocations(dst []Location, key []byte) []Location {
-	label := l.Serializer.Label(key)
-	reference, referenceHashed := l.Client.Partition(key, l.Partitions)
+// appendLocations adds a serialized key's results to dst.
+func (l *locator) appendLocations(dst []Location, key []byte) []Location {
+	label := l.serializer.Label(key)
+	reference, referenceHashed := l.client.Partition(key, l.partitions)
 	for _, client := range l.clients {
 		location := Location{Label: label, Client: client.ID, Partitioner: client.Algorithm}
-		p, hashed := client.Partition(key, l.Partitions)
+		p, hashed := client.Partition(key, l.partitions)
 		if hashed {
 			location.Partition = &p
 		}
@@ -165,7 +162,7 @@ func (l *Locator) AppendLocations(dst []Location, key []byte) []Location {
 			location.Agrees = new(hashed && referenceHashed && p == reference)
 		}
 		if hashed && l.explain {
-			location.Working = new(client.Algorithm.Explain(key, l.Partitions))
+			location.Working = new(client.Algorithm.Explain(key, l.partitions))
 			location.Steps = describeWorking(key, *location.Working)
 		}
 		dst = append(dst, location)

@@ -9,6 +9,7 @@ import (
 	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/placement"
 )
 
 const (
@@ -17,9 +18,14 @@ const (
 )
 
 // LocateCodes returns the codes that a LocateReport can carry.
-func LocateCodes() []finding.Code { return []finding.Code{codeNotHashed, codeClientsDisagree} }
+func LocateCodes() []finding.Code {
+	return []finding.Code{
+		codeClientsDisagree, codeNotHashed,
+		placement.CodeOtherPartitioner, placement.CodeOtherCount, placement.CodeStrayKeys, placement.CodeLostKeys,
+	}
+}
 
-func (l *Locator) conclude(report *LocateReport) {
+func (l *locator) conclude(report *LocateReport) {
 	used, placed, unplaced := map[int]bool{}, 0, 0
 	for results := range slices.Chunk(report.Results, len(l.clients)) {
 		if p := results[0].Partition; p != nil {
@@ -30,14 +36,14 @@ func (l *Locator) conclude(report *LocateReport) {
 		}
 	}
 	switch first := report.Results[0]; {
-	case l.Client.Algorithm == partition.None:
+	case l.client.Algorithm == partition.None:
 		report.Summary = l.keysIgnored()
 	case placed == 0:
-		report.Summary = fmt.Sprintf("The empty key has no fixed partition under %s.", l.Client)
+		report.Summary = fmt.Sprintf("The empty key has no fixed partition under %s.", l.client)
 	case placed+unplaced == 1:
-		report.Summary = fmt.Sprintf("%s goes to partition %d of %s under %s.", first.Quoted(), *first.Partition, units.Count(l.Partitions), l.Client)
+		report.Summary = fmt.Sprintf("%s goes to partition %d of %s under %s.", first.Quoted(), *first.Partition, units.Count(l.partitions), l.client)
 	default:
-		report.Summary = l.summarizeMany(int64(placed), len(used))
+		report.Summary = l.summarizeMany(units.Plural(placed, "key"), len(used))
 	}
 	if unplaced > 0 {
 		l.explainNotHashed(&report.Findings)
@@ -45,26 +51,26 @@ func (l *Locator) conclude(report *LocateReport) {
 	l.nameDissenters(report)
 }
 
-func (l *Locator) summarizeMany(placed int64, used int) string {
-	return fmt.Sprintf("%s places %s on %s of %s.", l.Client, units.Plural(placed, "key"), units.Count(used), units.Plural(l.Partitions, "partition"))
+func (l *locator) summarizeMany(placed string, used int) string {
+	return fmt.Sprintf("%s places %s on %s of %s.", l.client, placed, units.Count(used), units.Plural(l.partitions, "partition"))
 }
 
-func (l *Locator) keysIgnored() string {
-	return fmt.Sprintf("By default %s ignores keys, so no key has a fixed partition.", l.Client.Name)
+func (l *locator) keysIgnored() string {
+	return fmt.Sprintf("By default %s ignores keys, so no key has a fixed partition.", l.client.Name)
 }
 
-func (l *Locator) explainNotHashed(findings *finding.List) {
-	if l.Client.Algorithm == partition.None {
+func (l *locator) explainNotHashed(findings *finding.List) {
+	if l.client.Algorithm == partition.None {
 		findings.Add(codeNotHashed, finding.Warning, "%s If your producer sets a hash, name it with --partitioner. To agree with Java: %s",
-			l.Client.Note, l.Client.JavaSetting)
+			l.client.Note, l.client.JavaSetting)
 		return
 	}
 	findings.Add(codeNotHashed, finding.Warning, "%s treats an empty key as no key (%s), so its records keep no order. Java hashes it.",
-		l.Client, l.Client.NullKey)
+		l.client, l.client.NullKey)
 }
 
 // nameDissenters lists the clients that put some key elsewhere than the request's client does.
-func (l *Locator) nameDissenters(report *LocateReport) {
+func (l *locator) nameDissenters(report *LocateReport) {
 	dissents := make([]bool, len(l.clients))
 	for results := range slices.Chunk(report.Results, len(l.clients)) {
 		for i, result := range results[1:] {
@@ -80,16 +86,16 @@ func (l *Locator) nameDissenters(report *LocateReport) {
 	if len(ids) > 0 {
 		report.Findings.Add(codeClientsDisagree, finding.Warning,
 			"Not in agreement with %s: %s. If one of these writes to the same topic, a key's records are split and lose their order. 'keyspread clients' lists the settings that align them.",
-			l.Client.Name, units.List(ids, "and"))
+			l.client.Name, units.List(ids, "and"))
 	}
 }
 
 // doubtsAboutText warns of keys that were hashed as text, by default, though they look like something else.
-func (l *Locator) doubtsAboutText(texts []string) []string {
+func (l *locator) doubtsAboutText(texts []string) []string {
 	var notes []string
 	long, _ := keys.NewSerializer(keys.Long)
 	if key, err := long.Append(nil, []byte(texts[0])); err == nil {
-		if p, hashed := l.Client.Partition(key, l.Partitions); hashed {
+		if p, hashed := l.client.Partition(key, l.partitions); hashed {
 			notes = append(notes, fmt.Sprintf("Digits were hashed as text. Sent as a Long (--key-type long), %s goes to partition %d.", texts[0], p))
 		}
 	}

@@ -3,11 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/term"
 )
@@ -16,31 +18,40 @@ func init() { addCommand(groupKeys, newLocate) }
 
 func newLocate() *cobra.Command {
 	var (
-		req api.LocateRequest
-		out output
+		req   api.LocateRequest
+		files []string
+		in    input
+		out   output
 	)
 	cmd := &cobra.Command{
-		Use:   "locate KEY... -p N",
+		Use:   "locate {KEY... | --file FILE} -p N",
 		Short: "Show which partition a key lands on",
 		Long: `Show which partition each key lands on, exactly as the producer's library computes it.
 
 A key is hashed as it is typed, spaces included; '' is the empty key. Put keys that start
-with a dash, such as negative numbers, after --.`,
+with a dash, such as negative numbers, after --.
+
+With --file or a pipe, it writes a line of partition, tab and key for each row, in their order.
+A row with no fixed partition gets a dash.`,
 		Example: `  keyspread locate user-42 -p 12
   keyspread locate user-42 -p 12 --explain --client librdkafka
   keyspread locate user-42 -p 12 --all-clients
-  keyspread locate -p 12 --key-type long -- 1000 -1`,
+  keyspread locate -p 12 --key-type long -- 1000 -1
+  keyspread locate --file orders.csv --key customer -p 12`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return usagef("give a key, as in 'keyspread locate user-42 -p 12'")
+			req.Keys, req.KeyFields = args, in.request.KeyFields
+			if len(args) > 0 {
+				return locateKeys(cmd, req, &out)
 			}
-			req.Keys = args
-			report, err := api.Locate(req)
+			source, err := in.source(cmd, files)
 			if err != nil {
 				return err
 			}
-			return out.print(cmd, report, report.Findings, func(p *term.Printer) { printLocate(p, report, len(args)) })
+			if source == nil {
+				return usagef("give a key, as in 'keyspread locate user-42 -p 12', or a file of them with --file")
+			}
+			return streamLocations(cmd, req, source, &out)
 		},
 	}
 	flags := cmd.Flags()
@@ -48,10 +59,30 @@ with a dash, such as negative numbers, after --.`,
 	flags.BoolVar(&req.Explain, "explain", false, "show the bytes, hash, sign step and modulo")
 	flags.BoolVar(&req.AllClients, "all-clients", false, "show each key under every client, and who disagrees")
 	registerClientFlags(cmd, &req.ClientFields)
-	registerKeyFlags(cmd, &req.KeyFields)
-	out.register(cmd, api.LocateCodes())
+	flags.StringArrayVar(&files, "file", nil, "read keys from a `file` of any supported format, or - for standard input")
+	in.register(cmd)
+	for _, name := range []string{"count", "bytes", "max-memory"} { // rows are neither added up nor held
+		flags.Lookup(name).Hidden = true
+	}
+	out.register(cmd, api.LocateCodes(), dump.Codes())
 	cmd.SetFlagErrorFunc(hintAtNegativeKeys)
 	return cmd
+}
+
+func locateKeys(cmd *cobra.Command, req api.LocateRequest, out *output) error {
+	for _, name := range []string{"file", "demo", "generate", "format", "key", "separator", "header", "encoding"} {
+		if cmd.Flags().Changed(name) {
+			return usagef("--%s does not apply to keys on the command line; to read a file, write --file before its name", name)
+		}
+	}
+	report, err := api.Locate(req)
+	if err != nil {
+		return err
+	}
+	if stat, err := os.Stat(req.Keys[0]); err == nil && stat.Mode().IsRegular() {
+		report.Notes = append(report.Notes, "The first key is also the name of a file. To place the keys inside it, use --file.")
+	}
+	return out.print(cmd, report, report.Findings, func(p *term.Printer) { printLocate(p, report, len(req.Keys)) })
 }
 
 // hintAtNegativeKeys explains the error that a key such as -1 causes by looking like a flag.
