@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/keyspread/keyspread/finding"
-	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/partition"
 )
 
 // Options say what to ask about a group.
@@ -176,7 +176,7 @@ func (l *layout) evenCounts(assignor Assignor) []int {
 	whole := l.total
 	if assignor.isRange() {
 		for _, t := range l.topics {
-			whole = placement.GCD(whole, t.size())
+			whole = partition.GCD(whole, t.size())
 		}
 	}
 	counts := []int{}

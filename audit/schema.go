@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/keyspread/keyspread/internal/evidence"
 	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/profile"
 )
@@ -62,7 +63,7 @@ const mostSchemaIDs = 64
 
 func (c *frameCensus) add(key *profile.Key) {
 	id, body, ok := unframe(key.Data)
-	if !ok || !testable(key) {
+	if !ok || !evidence.Testable(key) {
 		return
 	}
 	c.keys++
@@ -97,7 +98,7 @@ func findSchemaTwins(p *profile.Profile) (SchemaTwins, error) {
 func (t *SchemaTwins) compareBodies(p *profile.Profile, framed int) error {
 	const compared, listed = 100_000, 10
 	// Drawing lots by body keeps or drops a key together with its twins.
-	sample, err := sampleKeys(p, compared, func(key []byte) ([]byte, bool) {
+	sample, err := evidence.Sample(p, compared, func(key []byte) ([]byte, bool) {
 		_, body, ok := unframe(key)
 		return body, ok
 	})
@@ -140,17 +141,4 @@ func (t *SchemaTwins) add(versions []profile.Key) {
 func labelBody(body []byte) keys.Label {
 	avro, _ := keys.NewSerializer(keys.AvroString)
 	return avro.Label(body)
-}
-
-// sampleKeys returns up to limit testable keys, drawn by the part of each that pick returns.
-func sampleKeys(p *profile.Profile, limit int, pick func(key []byte) ([]byte, bool)) ([]profile.Key, error) {
-	parts, err := profile.Fold(p, func() *profile.Ranking { return profile.NewRanking(limit) }, func(r *profile.Ranking, key *profile.Key) {
-		if part, ok := pick(key.Data); ok && testable(key) {
-			r.Offer(key, lottery(part))
-		}
-	})
-	for _, part := range parts[1:] {
-		parts[0].Merge(part)
-	}
-	return parts[0].Keys(), err
 }

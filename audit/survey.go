@@ -1,13 +1,12 @@
 package audit
 
 import (
-	"hash/crc32"
 	"math/bits"
 
+	"github.com/keyspread/keyspread/internal/evidence"
 	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/profile"
-	"github.com/keyspread/keyspread/record"
 )
 
 // A hypothesis is one way of placing keys.
@@ -29,15 +28,6 @@ func (h hypothesis) place(key []byte, scratch *[]byte) int {
 	}
 	return h.algorithm.Partition(key, h.partitions)
 }
-
-// testable reports whether a key's partition says anything about the hash. Clients differ on whether to
-// hash the empty key.
-func testable(key *profile.Key) bool { return key.Kind == record.Exact && len(key.Data) > 0 }
-
-// lottery orders keys for sampling, alike on every run. No partitioner uses this checksum.
-func lottery(key []byte) int64 { return int64(crc32.Checksum(key, castagnoli)) }
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 const (
 	mostComponents = 8
@@ -113,7 +103,7 @@ func (s *survey) matching(seen profile.Sighting) (set int) {
 }
 
 func (s *survey) add(key *profile.Key) {
-	if !testable(key) {
+	if !evidence.Testable(key) {
 		return
 	}
 	s.locate(key)
@@ -132,7 +122,7 @@ func (s *survey) add(key *profile.Key) {
 		}
 		if set == 0 {
 			if !sampled {
-				s.unmatched.Offer(key, lottery(key.Data))
+				s.unmatched.Offer(key, evidence.Lottery(key.Data))
 			}
 			sampled, s.highestUnmatched = true, max(s.highestUnmatched, seen.Partition)
 		}
@@ -212,7 +202,7 @@ type splits struct {
 func findSplits(p *profile.Profile) (*splits, error) {
 	const listed = 20
 	parts, err := profile.Fold(p, func() *splits { return &splits{heaviest: profile.NewRanking(listed)} }, func(s *splits, key *profile.Key) {
-		if !testable(key) {
+		if !evidence.Testable(key) {
 			return
 		}
 		s.tested++

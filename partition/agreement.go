@@ -8,7 +8,7 @@ func (a Algorithm) SharesHash(b Algorithm) bool {
 // Agreement returns the share of all possible keys that get the same partition number from algorithm a on
 // n partitions as from b on m. It treats a hash as uniform. Neither algorithm may be None.
 func Agreement(a Algorithm, n int, b Algorithm, m int) float64 {
-	common, larger := gcd(n, m), float64(max(n, m))
+	common, larger := GCD(n, m), float64(max(n, m))
 	x, y := &algorithms[a], &algorithms[b]
 	if a == b {
 		return float64(common) / larger
@@ -28,7 +28,8 @@ func Agreement(a Algorithm, n int, b Algorithm, m int) float64 {
 	return float64(common+meetings) / 2 / larger
 }
 
-func gcd(a, b int) int {
+// GCD returns the greatest common divisor of two counts.
+func GCD(a, b int) int {
 	for b != 0 {
 		a, b = b, a%b
 	}

@@ -1,13 +1,12 @@
 package placement
 
 import (
-	"hash/crc32"
 	"math"
 	"slices"
 
+	"github.com/keyspread/keyspread/internal/evidence"
 	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/profile"
-	"github.com/keyspread/keyspread/record"
 )
 
 // An explanation is a guess at how the observed records were placed.
@@ -30,10 +29,6 @@ func (f fit) holds() bool {
 	return float64(f.strayKeys) <= strayTolerance*float64(f.keys) && float64(f.strayRecords) <= strayTolerance*float64(f.records)
 }
 
-// isEvidence reports whether a key's partition says anything about the hash. The empty key's does not,
-// as clients differ on whether to hash it.
-func isEvidence(key *profile.Key) bool { return key.Kind == record.Exact && len(key.Data) > 0 }
-
 // measure tries an explanation on every key.
 func measure(p *profile.Profile, e explanation) (fit, error) {
 	return profile.Memo(p, e, func() (fit, error) {
@@ -42,7 +37,7 @@ func measure(p *profile.Profile, e explanation) (fit, error) {
 			_ [64]byte
 		}
 		parts, err := profile.Fold(p, func() *padded { return new(padded) }, func(f *padded, key *profile.Key) {
-			if !isEvidence(key) {
+			if !evidence.Testable(key) {
 				return
 			}
 			f.keys++
@@ -76,20 +71,10 @@ const sampleSize = 256
 func witnesses(p *profile.Profile) ([]witness, error) {
 	type name struct{}
 	return profile.Memo(p, name{}, func() ([]witness, error) {
-		// No partitioner uses this checksum, so the sample is unrelated to where keys lie.
-		castagnoli := crc32.MakeTable(crc32.Castagnoli)
-		start := func() *profile.Ranking { return profile.NewRanking(sampleSize) }
-		parts, err := profile.Fold(p, start, func(r *profile.Ranking, key *profile.Key) {
-			if isEvidence(key) {
-				r.Offer(key, int64(crc32.Checksum(key.Data, castagnoli)))
-			}
-		})
-		for _, part := range parts[1:] {
-			parts[0].Merge(part)
-		}
+		keys, err := evidence.Sample(p, sampleSize, evidence.Whole)
 		var sample []witness
 		algorithms := partition.Algorithms()
-		for _, key := range parts[0].Keys() {
+		for _, key := range keys {
 			w := witness{make([]uint32, slices.Max(algorithms)+1), key.Home().Partition}
 			for _, a := range algorithms {
 				w.values[a] = a.Value(key.Data)

@@ -131,7 +131,7 @@ func groupCounts(counts []int, keys int64) ([][]Tally, []*group) {
 		var best *group
 		bestGrowth := math.MaxInt
 		for _, g := range groups {
-			growth := len(t) / GCD(g.modulus, len(t))
+			growth := len(t) / partition.GCD(g.modulus, len(t))
 			if growth < bestGrowth && (growth == 1 || int64(growth)*int64(g.modulus) <= largestModulus) {
 				best, bestGrowth = g, growth
 			}
@@ -144,14 +144,6 @@ func groupCounts(counts []int, keys int64) ([][]Tally, []*group) {
 		best.tallies = append(best.tallies, t)
 	}
 	return tallies, groups
-}
-
-// GCD returns the greatest common divisor of two counts.
-func GCD(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 func (g *group) count(c *column, scratch *[]Tally) {

@@ -45,6 +45,7 @@ func (c *change) conclude(r *Report) {
 	}
 	if c.ToClient != nil {
 		c.judgeClientChange(r)
+		r.Notes = append(r.Notes, fmt.Sprintf("After the change, every producer is taken to be %s.", c.newClient))
 	}
 	if !c.idle(r.To) {
 		c.judgeGain(r)

@@ -1,8 +1,6 @@
 package resize
 
-import (
-	"github.com/keyspread/keyspread/placement"
-)
+import "github.com/keyspread/keyspread/partition"
 
 // A Flow is the traffic from an old partition to a new one. On a large topic it joins two bands of
 // neighbouring partitions, and FromLast or ToLast is above From or To.
@@ -110,7 +108,7 @@ func (c *change) measuredGrid(to int) (*grid, Movement, error) {
 // expectedGrid gives the flows of a uniform hash. One hash can lie on old partition i and new partition j
 // only if they are equal modulo gcd(from, to), and every such pair is as likely as any other.
 func expectedGrid(from, to int) *grid {
-	g, common := newGrid(from, to), placement.GCD(from, to)
+	g, common := newGrid(from, to), partition.GCD(from, to)
 	// pairs counts those with i below a and j below b.
 	pairs := func(a, b int) int64 {
 		return int64(a/common)*int64(b) + int64(a%common)*int64(b/common) + int64(min(a%common, b%common))

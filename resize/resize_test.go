@@ -250,6 +250,15 @@ func TestAClientThatIgnoresKeysGetsNoNumber(t *testing.T) {
 	}
 }
 
+func TestKeylessRecordsMoveNothingThatCanBeMeasured(t *testing.T) {
+	s := &batchSource{}
+	s.AppendKey(nil, record.Null)
+	r := analyze(t, modelOf(t, s, 3), Options{From: 3, To: []int{6, 9}, Consumers: 2})
+	if r.MovedKeysShare != nil || !strings.Contains(r.Summary, "none to hash") {
+		t.Error(r.Summary)
+	}
+}
+
 func TestBadOptionsAreRefused(t *testing.T) {
 	for _, options := range []Options{
 		{}, {From: 6, To: []int{0}}, {From: 6, To: []int{7, 1_000_001}}, {From: 6, To: counts(999_000, 999_100)},

@@ -44,6 +44,8 @@ func (c *change) describe(r *Report) string {
 			subject, units.Percent(*r.MovedKeysShare), units.Percent(*r.MovedRecordsShare), bytesClause(r), loadSentence(r))
 	case r.ExpectedShare == nil:
 		return subject + " moves a share of the keys that cannot be predicted from this input."
+	case c.before != nil && c.before.Predicts:
+		return fmt.Sprintf("%s moves %s of keys, but this input has none to hash.", subject, units.Percent(*r.ExpectedShare))
 	case c.before != nil:
 		return fmt.Sprintf("%s moves %s of keys under any usual hash, but nothing can be predicted for this input.", subject, units.Percent(*r.ExpectedShare))
 	}
