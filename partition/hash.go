@@ -13,12 +13,12 @@ const (
 // murmur2 is 32-bit MurmurHash2 with Kafka's seed.
 func murmur2(key []byte) uint32 {
 	h := murmurSeed ^ uint32(len(key))
-	for ; len(key) >= 4; key = key[4:] {
-		k := binary.LittleEndian.Uint32(key) * murmurMultiplier
+	for at := 0; at < len(key)-3; at += 4 {
+		k := binary.LittleEndian.Uint32(key[at:at+4]) * murmurMultiplier
 		h = h*murmurMultiplier ^ (k^k>>24)*murmurMultiplier
 	}
-	if len(key) > 0 {
-		h = (h ^ paddedWord(key)) * murmurMultiplier
+	if tail := key[len(key)&^3:]; len(tail) > 0 {
+		h = (h ^ paddedWord(tail)) * murmurMultiplier
 	}
 	h = (h ^ h>>13) * murmurMultiplier
 	return h ^ h>>15

@@ -50,10 +50,13 @@ func (e entry) number(at int) int64        { return int64(binary.LittleEndian.Ui
 func (e entry) setNumber(at int, v int64)  { binary.LittleEndian.PutUint64(e[at:], uint64(v)) }
 func (e entry) addTo(at int, amount int64) { e.setNumber(at, e.number(at)+amount) }
 
-func (t *table) addRow(batch *record.Batch, r hashedRow, key []byte, count int64) {
-	head, e := t.find(r.hash, r.identity, key)
+// addRow counts a row on its key's entry, and reports whether there was room.
+func (t *table) addRow(batch *record.Batch, r *hashedRow, count int64, head ref, mayGrow bool) bool {
+	e := t.at(head)
 	if t.observed && len(batch.Partitions) > 0 {
-		e = t.sighting(head, e, r.hash, uint32(batch.Partitions[r.row]))
+		if e = t.sighting(head, e, r.hash, uint32(batch.Partitions[r.row]), mayGrow); e == nil {
+			return false
+		}
 		if len(batch.Times) > 0 {
 			t.noteTime(e, batch.Times[r.row])
 		}
@@ -62,11 +65,12 @@ func (t *table) addRow(batch *record.Batch, r hashedRow, key []byte, count int64
 	if t.sized && len(batch.Bytes) > 0 {
 		e.addTo(bytesAt, batch.Bytes[r.row])
 	}
+	return true
 }
 
 // sighting returns the entry that counts a key's records on a partition. Further sightings have slots of
 // their own, so a key spread over thousands of partitions costs no walk along its chain.
-func (t *table) sighting(head ref, e entry, hash, partition uint32) entry {
+func (t *table) sighting(head ref, e entry, hash, partition uint32, create bool) entry {
 	if e.number(recordsAt) == 0 {
 		e.setWord(t.seenAt+partitionAt, partition)
 	}
@@ -75,8 +79,11 @@ func (t *table) sighting(head ref, e entry, hash, partition uint32) entry {
 	}
 	var name [8]byte
 	binary.LittleEndian.PutUint64(name[:], uint64(head)<<32|uint64(partition))
-	const goldenRatio = 0x9e3779b9
-	r, further := t.find(hash+(partition+1)*goldenRatio, identity(uint32(len(name)), furtherSighting), name[:])
+	r := t.find(hash+(partition+1)*(goldenRatio>>32), identity(uint32(len(name)), furtherSighting), name[:], create)
+	if r == 0 {
+		return nil
+	}
+	further := t.at(r)
 	if further.number(recordsAt) == 0 {
 		further.setWord(t.seenAt+partitionAt, partition)
 		further.setWord(t.seenAt+nextAt, e.word(t.seenAt+nextAt))

@@ -8,6 +8,8 @@ import (
 const (
 	pageSize   = 64 << 10
 	offsetBits = 13 // a page has 2^13 places for an entry, 8 bytes apart
+	// pageSlack is left free at the end of a page, so that a load a little past an entry stays inside it.
+	pageSlack = 128
 	// mostTableBytes keeps a table's pages few enough for a ref to number, even when each is half empty.
 	mostTableBytes = pageSize << (32 - offsetBits) / 4
 )
@@ -31,11 +33,11 @@ func (s *entries) at(r ref) entry {
 func (s *entries) allocate(size int, pool *pagePool) (ref, entry) {
 	size = aligned(size)
 	last := len(s.pages) - 1
-	if last < 0 || len(s.pages[last])+size > cap(s.pages[last]) {
+	if last < 0 || len(s.pages[last])+size+pageSlack > cap(s.pages[last]) {
 		if last >= 0 {
 			s.size += int64(cap(s.pages[last]) - len(s.pages[last]))
 		}
-		s.pages = append(s.pages, pool.get(size)[:0])
+		s.pages = append(s.pages, pool.get(size + pageSlack)[:0])
 		last++
 	}
 	offset := len(s.pages[last])
@@ -102,18 +104,18 @@ func (p *pagePool) put(page []byte) {
 }
 
 // getSlots returns a power-of-two number of empty slots.
-func (p *pagePool) getSlots(count int) [][]uint64 {
+func (p *pagePool) getSlots(count int) [][]slot {
 	if count < slotsPerPage {
-		return [][]uint64{make([]uint64, count)}
+		return [][]slot{make([]slot, count)}
 	}
-	pages := make([][]uint64, count/slotsPerPage)
+	pages := make([][]slot, count/slotsPerPage)
 	for i := range pages {
-		pages[i] = (*[slotsPerPage]uint64)(unsafe.Pointer(&p.get(pageSize)[0]))[:]
+		pages[i] = (*[slotsPerPage]slot)(unsafe.Pointer(&p.get(pageSize)[0]))[:]
 	}
 	return pages
 }
 
-func (p *pagePool) putSlots(pages [][]uint64) {
+func (p *pagePool) putSlots(pages [][]slot) {
 	for _, page := range pages {
 		if len(page) == slotsPerPage {
 			p.put((*[pageSize]byte)(unsafe.Pointer(&page[0]))[:])

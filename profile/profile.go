@@ -7,6 +7,7 @@ package profile
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/keyspread/keyspread/internal/parallel"
 	"github.com/keyspread/keyspread/keys"
@@ -111,23 +112,30 @@ type cursor struct {
 //
 // The order and the division among workers vary from run to run, so a result must not depend on them:
 // add up integers, and break ties by the key's bytes. A key is valid only during its visit.
+// Each worker calls start for itself, so calls of it overlap.
 func Fold[State any](p *Profile, start func() State, visit func(State, *Key)) ([]State, error) {
-	return fold(p, start, func(state State, key *Key) {
-		if key.Kind != record.Null {
-			visit(state, key)
-		}
-	})
+	return fold(p, false, start, visit)
 }
 
-func fold[State any](p *Profile, start func() State, visit func(State, *Key)) ([]State, error) {
+func fold[State any](p *Profile, withNull bool, start func() State, visit func(State, *Key)) ([]State, error) {
 	workers := max(1, min(p.options.Workers, len(p.parts)))
 	states, cursors := make([]State, workers), make([]cursor, workers)
-	for i := range states {
-		states[i] = start()
-	}
-	err := parallel.Do(workers, len(p.parts), func(worker, i int) error {
-		state := states[worker]
-		return p.parts[i].each(&cursors[worker], func(key *Key) { visit(state, key) })
+	var next atomic.Int64
+	err := parallel.Do(workers, workers, func(_, worker int) error {
+		// Allocated by the worker itself, its state does not share a cache line with another's.
+		state := start()
+		states[worker] = state
+		for i := next.Add(1) - 1; i < int64(len(p.parts)); i = next.Add(1) - 1 {
+			err := p.parts[i].each(&cursors[worker], func(key *Key) {
+				if withNull || key.Kind != record.Null {
+					visit(state, key)
+				}
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return states, err
 }

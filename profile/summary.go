@@ -21,7 +21,7 @@ type summary struct {
 func (p *Profile) summarize() error {
 	p.hideColumns()
 	start := func() *summary { return &summary{heaviest: NewRanking(heaviestKept)} }
-	parts, err := fold(p, start, (*summary).add)
+	parts, err := fold(p, true, start, (*summary).add)
 	if err != nil {
 		return err
 	}
