@@ -90,7 +90,7 @@ func (p *producer) send(e *entry) {
 	if !p.append(e) {
 		p.backlog = append(p.backlog, *e)
 		p.emit(Event{Type: Blocked, Partition: e.partition, Record: e.id})
-		p.scheduleAll() // an exhausted buffer ends all lingering
+		p.stopLingering()
 	}
 }
 

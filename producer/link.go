@@ -1,14 +1,12 @@
 package producer
 
-import (
-	"container/heap"
-	"slices"
-)
+import "slices"
 
 // A link is one producer's connection to one broker. It carries one request at a time.
 type link struct {
 	producer *producer
 	broker   int
+	id       int // in the agenda
 
 	waiting []int // partitions with unsent batches, the longest unserved first
 	oldest  int64 // when the oldest unsent batch was opened
@@ -17,9 +15,6 @@ type link struct {
 	request        int64
 	flight         []*batch
 	sentAt, freeAt int64 // freeAt is never when no request is in flight
-
-	wake int64 // when the link must next act
-	rank int   // in the agenda
 }
 
 func (p *producer) link(partition int) *link { return &p.links[p.sim.leaders[partition]] }
@@ -77,15 +72,21 @@ func (l *link) schedule() {
 	if l.leaderless() { // having nothing to send, this link keeps the producer's own timer
 		wake = min(wake, l.producer.deadline())
 	}
-	if wake = max(wake, l.producer.sim.now); wake != l.wake {
-		l.wake = wake
-		heap.Fix(&l.producer.sim.agenda, l.rank)
-	}
+	l.producer.sim.agenda.set(l.id, max(wake, l.producer.sim.now))
 }
 
 func (p *producer) scheduleAll() {
 	for i := range p.links {
 		p.links[i].schedule()
+	}
+}
+
+// stopLingering is scheduleAll for a producer that has just blocked, which a busy link cannot help.
+func (p *producer) stopLingering() {
+	for i := range p.links {
+		if l := &p.links[i]; !l.busy() {
+			l.schedule()
+		}
 	}
 }
 

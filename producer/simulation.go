@@ -11,7 +11,6 @@
 package producer
 
 import (
-	"container/heap"
 	"errors"
 	"fmt"
 	"math"
@@ -39,7 +38,8 @@ type Simulation struct {
 	now       int64
 	draw      func(n int64) int64
 	producers []*producer
-	agenda    agenda
+	links     []link // of all the producers
+	agenda    agenda // when each link must next act
 	spare     []*batch
 
 	cluster   Cluster
@@ -56,11 +56,12 @@ func New(cluster Cluster, configs []Config, seed uint64) (*Simulation, error) {
 	}
 	s := &Simulation{draw: rand.New(rand.NewPCG(seed, 0)).Int64N, cluster: cluster}
 	s.requests = make([]int64, len(cluster.Latencies))
+	each := len(cluster.Latencies) + 1
+	s.links, s.agenda = make([]link, each*len(configs)), newAgenda(each*len(configs))
 	for id, config := range configs {
-		p := &producer{sim: s, id: id, links: make([]link, len(cluster.Latencies)+1)}
+		p := &producer{sim: s, id: id, links: s.links[id*each:][:each]}
 		for broker := range p.links {
-			p.links[broker] = link{producer: p, broker: broker, oldest: never, freeAt: never, wake: never}
-			heap.Push(&s.agenda, &p.links[broker])
+			p.links[broker] = link{producer: p, broker: broker, id: id*each + broker, oldest: never, freeAt: never}
 		}
 		s.producers = append(s.producers, p)
 		if err := s.Configure(id, config); err != nil {
@@ -129,7 +130,7 @@ func (s *Simulation) offer(p *producer, e entry) {
 func (s *Simulation) Advance(to time.Duration) { s.advance(to.Microseconds()) }
 
 func (s *Simulation) advance(to int64) {
-	for s.agenda[0].wake <= to {
+	for s.agenda.soonest() <= to {
 		s.step()
 	}
 	s.now = max(s.now, to)
@@ -137,15 +138,14 @@ func (s *Simulation) advance(to int64) {
 
 // Finish runs the clock until every record is acknowledged or has failed.
 func (s *Simulation) Finish() {
-	for s.agenda[0].wake < never {
+	for s.agenda.soonest() < never {
 		s.step()
 	}
 }
 
 func (s *Simulation) step() {
-	l := s.agenda[0]
-	s.now = max(s.now, l.wake)
-	l.act()
+	s.now = max(s.now, s.agenda.soonest())
+	s.links[s.agenda.first()].act()
 }
 
 func (s *Simulation) checkProducer(producer int) error {
@@ -154,22 +154,3 @@ func (s *Simulation) checkProducer(producer int) error {
 	}
 	return nil
 }
-
-// An agenda is a heap of links, the one that must act soonest first.
-type agenda []*link
-
-func (a agenda) Len() int           { return len(a) }
-func (a agenda) Less(i, j int) bool { return a[i].wake < a[j].wake }
-
-func (a agenda) Swap(i, j int) {
-	a[i], a[j] = a[j], a[i]
-	a[i].rank, a[j].rank = i, j
-}
-
-func (a *agenda) Push(x any) {
-	l := x.(*link)
-	l.rank, *a = len(*a), append(*a, l)
-}
-
-// Pop is never called: an idle link stays, with a wake of never.
-func (a *agenda) Pop() any { return nil }

@@ -130,7 +130,9 @@ func (ms *Mistakes) within(path string, n, low, high int64) bool {
 // accept notes err, if any, and reports whether there was none.
 func (ms *Mistakes) accept(path string, err error) bool {
 	if err != nil {
-		ms.add(path, "%v", err)
+		// An error about a setting begins with its name, which the path already ends with.
+		_, name, _ := strings.Cut(path, ".config.")
+		ms.add(path, "%s", strings.TrimPrefix(err.Error(), name+": "))
 	}
 	return err == nil
 }

@@ -164,7 +164,7 @@ func (p *player) tellBacklog(step *PlayedStep) string {
 
 // unreadAt counts the records that wait on each partition at a time.
 func (p *player) unreadAt(ms int64) []int {
-	unread := make([]int, p.worlds[len(p.worlds)-1].partitions)
+	unread := make([]int, len(p.Steps[len(p.Steps)-1].Partitions))
 	for _, r := range p.Records {
 		if r.StoredMs != nil && *r.StoredMs <= ms && (r.ReadMs == nil || *r.ReadMs > ms) {
 			unread[*r.Partition]++

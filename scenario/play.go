@@ -52,7 +52,9 @@ func (s *Scenario) Play(options Options) (*Playback, error) {
 			step.EndMs = p.Steps[i+1].AtMs
 		}
 		step.Partitions = p.countPartitions(step.Number, step.Number)
-		step.Outcome = p.outcome(step)
+	}
+	for i := range p.Steps {
+		p.Steps[i].Outcome = p.outcome(&p.Steps[i])
 	}
 	return &p.Playback, nil
 }

@@ -1,0 +1,59 @@
+package producer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestAVersionPicksItsBehaviour(t *testing.T) {
+	for text, want := range map[string]string{
+		"0.11": "rotating 0 false", "2.3.1": "rotating 0 false", "2.4": "sticky-per-batch 0 true", "3.2.3": "sticky-per-batch 0 true",
+		"3.3": "sticky 0 true", "3.9": "sticky 0 true", "3.9.1": "sticky 0 true", "3.9.2": "sticky 0 false", "4": "sticky 5 false", "v4.3.1": "sticky 5 false",
+	} {
+		c := Defaults(must(ParseVersion(text)))
+		if got := fmt.Sprint(c.Keyless, " ", c.LingerMs, " ", c.Version.asksTwice()); got != want {
+			t.Errorf("%s has strategy, linger.ms and double call %q, want %q", text, got, want)
+		}
+	}
+	for _, text := range []string{"", "latest", "3.", "3.9.1.1", "-3", "0.10", "7.5", "3,9"} {
+		if v, err := ParseVersion(text); err == nil {
+			t.Errorf("%q was read as %s", text, v)
+		}
+	}
+}
+
+func TestSet(t *testing.T) {
+	c := Defaults(DefaultVersion())
+	for _, pair := range []string{
+		"batch.size=64KiB", "LINGER.MS=2s", "buffer.memory=1000000", "partitioner.adaptive.partitioning.enable=False",
+		"partitioner.class=org.apache.kafka.clients.producer.UniformStickyPartitioner",
+	} {
+		name, value, _ := strings.Cut(pair, "=")
+		if err := c.Set(name, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if c.BatchSize != 65536 || c.LingerMs != 2000 || c.BufferMemory != 1e6 || c.Adaptive || !c.IgnoreKeys || c.Keyless != StickyPerBatch {
+		t.Errorf("got %+v", c)
+	}
+	for _, pair := range []string{
+		"linger.ms=-1", "linger.ms=0.5", "linger.ms=NaN", "linger.ms=", "linger.ms=5KB", "batch.size=1e99", "batch.size=5s",
+		"partitioner.ignore.keys=yes", "partitioner.class=com.example.Mine", "compression.type=lz4",
+	} {
+		if name, value, _ := strings.Cut(pair, "="); c.Set(name, value) == nil {
+			t.Errorf("%s was accepted", pair)
+		}
+	}
+}
+
+func TestSettingsStateTheRealDefaults(t *testing.T) {
+	for _, s := range Settings() {
+		c := Defaults(DefaultVersion())
+		stated, _, _ := strings.Cut(s.Default, " (")
+		before := fmt.Sprint(c)
+		if err := c.Set(s.Name, strings.TrimPrefix(stated, "not set")); err != nil || fmt.Sprint(c) != before {
+			t.Errorf("%s does not default to %s (%v)", s.Name, stated, err)
+		}
+	}
+}

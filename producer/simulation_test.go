@@ -1,0 +1,175 @@
+package producer
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+)
+
+// An auditor checks a trace against what must hold for any run.
+type auditor struct {
+	*testing.T
+	config  Config
+	now     int64
+	fates   map[int64]int     // how often each record was stored or failed
+	batches map[int64][]int64 // the records of each
+	memory  map[int]int64     // by producer
+	offsets map[int]int64     // by partition
+	newest  map[[2]int]int64  // the last record stored, by producer and partition
+	request map[int64]int64   // bytes
+}
+
+func (a *auditor) see(e Event) {
+	if e.AtUs < a.now {
+		a.Fatalf("time ran backwards at %+v", e)
+	}
+	a.now = e.AtUs
+	switch e.Type {
+	case Refused, TimedOut:
+		a.fates[e.Record]++
+	case Appended:
+		if a.batches[e.Batch] = append(a.batches[e.Batch], e.Record); e.Records == 1 {
+			a.memory[e.Producer] += e.Capacity
+		}
+		if e.Bytes > e.Capacity || a.memory[e.Producer] > a.config.BufferMemory {
+			a.Fatalf("a batch or the buffer overflowed at %+v", e)
+		}
+	case Sent:
+		if a.request[e.Request] += e.Bytes; a.request[e.Request] > max(a.config.MaxRequestSize, e.Bytes) {
+			a.Fatalf("a request overflowed at %+v", e)
+		}
+	case Acked:
+		records, stream := a.batches[e.Batch], [2]int{e.Producer, e.Partition}
+		if *e.Offset != a.offsets[e.Partition] || records[0] < a.newest[stream] || !slices.IsSorted(records) {
+			a.Fatalf("out of order at %+v", e)
+		}
+		a.offsets[e.Partition], a.newest[stream] = *e.Offset+int64(e.Records), slices.Max(records)
+		fallthrough
+	case Expired:
+		a.memory[e.Producer] -= e.Capacity
+		for _, id := range a.batches[e.Batch] {
+			a.fates[id]++
+		}
+	}
+}
+
+func oneOf[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func randomConfig(r *rand.Rand) Config {
+	c := Defaults(oneOf(r, Versions()...))
+	c.Keyless, c.IgnoreKeys, c.Adaptive = oneOf(r, Strategies()...), r.IntN(4) == 0, r.IntN(4) > 0
+	c.BatchSize, c.LingerMs = oneOf[int64](r, 0, 200, 1000), oneOf[int64](r, 0, 1, 20)
+	c.BufferMemory, c.MaxRequestSize = oneOf[int64](r, 1000, 5000, 1<<20), oneOf[int64](r, 600, 1<<20)
+	c.MaxBlockMs, c.DeliveryTimeoutMs, c.AvailabilityTimeoutMs = oneOf[int64](r, 0, 10, 1000), oneOf[int64](r, 25, 500), oneOf[int64](r, 0, 2)
+	return c
+}
+
+func randomCluster(r *rand.Rand, partitions int) Cluster {
+	c := Cluster{Partitions: partitions, Order: r.Perm(partitions)}
+	for range 3 {
+		c.Latencies = append(c.Latencies, oneOf(r, 0, 300*time.Microsecond, 30*time.Millisecond))
+	}
+	c.Leaderless = r.Perm(partitions)[:oneOf(r, 0, 0, 1, partitions)]
+	return c
+}
+
+func TestEveryRecordMeetsOneFateInOrderAndWithinLimits(t *testing.T) {
+	for seed := range uint64(400) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		a := auditor{t, randomConfig(r), 0, map[int64]int{}, map[int64][]int64{}, map[int]int64{}, map[int]int64{}, map[[2]int]int64{}, map[int64]int64{}}
+		partitions, now := 1+r.IntN(6), time.Duration(0)
+		s := must(New(randomCluster(r, partitions), []Config{a.config, a.config}, seed))
+		s.Trace = a.see
+		const records = 200
+		for range records {
+			now += oneOf(r, 0, 0, 400*time.Microsecond, 3*time.Millisecond)
+			s.Advance(now)
+			if r.IntN(50) == 0 {
+				partitions += r.IntN(2)
+				a.config.Keyless = oneOf(r, Strategies()...)
+				if s.SetCluster(randomCluster(r, partitions)) != nil || s.Configure(r.IntN(2), a.config) != nil {
+					t.Fatal("a valid change was refused")
+				}
+			}
+			key := oneOf(r, nil, nil, fmt.Append(nil, r.IntN(9)))
+			must(s.Send(r.IntN(2), Record{Key: key, ValueSize: oneOf(r, Null, 10, 100, 700), Partition: oneOf(r, nil, nil, nil, new(0))}))
+		}
+		s.Finish()
+		for id := range int64(records) {
+			if a.fates[id+1] != 1 {
+				t.Fatalf("seed %d: record %d met %d fates", seed, id+1, a.fates[id+1])
+			}
+		}
+		if result := s.result(Sticky); result.Records+result.Failed.TooLarge+result.Failed.TimedOut+result.Failed.Expired != records {
+			t.Fatalf("seed %d: the totals are %+v", seed, result)
+		}
+	}
+}
+
+// story returns a simulation, and what its records and batches have done so far.
+func story(cluster Cluster, config Config) (*Simulation, *[]string) {
+	s := must(New(cluster, []Config{config}, 1))
+	var lines []string
+	s.Trace = func(e Event) { lines = append(lines, fmt.Sprintf("%d %s", e.AtUs/1000, e.Type)) }
+	return s, &lines
+}
+
+func TestABlockedSendEndsLingeringThenTimesOut(t *testing.T) {
+	config := Defaults(DefaultVersion())
+	config.BufferMemory, config.LingerMs, config.MaxBlockMs = config.BatchSize, 1000, 50
+	s, lines := story(Cluster{Partitions: 2, Latencies: milliseconds(80)}, config)
+	for _, partition := range []int{0, 1, 1} {
+		must(s.Send(0, Record{Partition: &partition}))
+	}
+	s.Finish()
+	want := []string{"0 append", "0 block", "1 send", "50 timeout", "50 block", "81 ack", "81 append", "1081 send", "1161 ack"}
+	if !slices.Equal(*lines, want) {
+		t.Errorf("got %q, want %q", *lines, want)
+	}
+}
+
+func TestABatchWaitsForALeaderUntilItExpires(t *testing.T) {
+	cluster := Cluster{Partitions: 1, Latencies: milliseconds(1), Leaderless: []int{0}}
+	s, lines := story(cluster, Defaults(DefaultVersion()))
+	must(s.Send(0, Record{Key: []byte("a")}))
+	s.Advance(130 * time.Second)
+	must(s.Send(0, Record{Key: []byte("a")}))
+	s.Advance(140 * time.Second)
+	cluster.Leaderless = nil
+	if err := s.SetCluster(cluster); err != nil {
+		t.Fatal(err)
+	}
+	s.Finish()
+	if want := []string{"0 append", "120000 expire", "130000 append", "140000 send", "140001 ack"}; !slices.Equal(*lines, want) {
+		t.Errorf("got %q, want %q", *lines, want)
+	}
+}
+
+func TestRotatingDealsKeylessRecordsInTurnAndHashesTheRest(t *testing.T) {
+	s := must(New(Cluster{Partitions: 4, Latencies: milliseconds(0)}, []Config{Defaults(Version{2, 3})}, 1))
+	s.draw = func(int64) int64 { return 2 }
+	got := destinations(s)
+	for _, key := range [][]byte{nil, nil, {}, nil, nil} {
+		must(s.Send(0, Record{Key: key}))
+	}
+	if want := []int{2, 3, 275646681 % 4, 0, 1}; !slices.Equal(*got, want) {
+		t.Errorf("got %v, want %v", *got, want)
+	}
+}
+
+func TestAgendaAgreesWithASearch(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for links := 2; links < 40; links++ {
+		a, times := newAgenda(links), slices.Repeat([]int64{never}, links)
+		for range 200 {
+			link := r.IntN(links)
+			times[link] = oneOf(r, never, r.Int64N(9))
+			a.set(link, times[link])
+			if soonest := slices.Min(times); a.soonest() != soonest || times[a.first()] != soonest {
+				t.Fatalf("the first of %v is not %d, at %d", times, a.first(), a.soonest())
+			}
+		}
+	}
+}
