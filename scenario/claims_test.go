@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -203,7 +204,7 @@ func TestSlowBroker(t *testing.T) {
 	}
 	r.at(1)
 	r.claims("every batch leaves with one record", slices.Max(r.sizes()), 1)
-	r.claims("roughly a third", between(0.28, 0.38), true)
+	r.claims("on average each broker gets a third", math.Abs(mean[0]-1.0/3) < 0.02, true)
 	r.at(2)
 	r.claims("ten times as long", r.step.BrokerMs, "[300 30 30]")
 	r.claims("A visit to a quick broker still lasts one record", shortestVisit(r.route("")), 1)

@@ -27,7 +27,7 @@ func (p *player) outcome(step *PlayedStep) []string {
 	}
 	sentences = append(sentences, p.tellRebalance(step), p.tellOwners(step), p.tellOvertaking(stored), p.tellBacklog(step), p.tellForecast(step, stored))
 	if sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == "" }); len(sentences) == 0 {
-		return []string{"Nothing is sent."}
+		return []string{"No new record is sent."}
 	}
 	return sentences
 }

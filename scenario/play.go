@@ -66,7 +66,7 @@ func (p *player) introduce(options Options) {
 		Info: s.Info, Takeaway: s.Takeaway, Settings: []Setting{}, FreePlay: options.freePlay(),
 		Keys: []string{}, Producers: p.worlds[0].producerNames(), Consumers: []string{},
 		Records: []Record{}, Batches: []Batch{}, Ownership: []Ownership{}, Rebalances: []Rebalance{},
-		Notes: []string{"Modelled: placement, batching and assignment follow Kafka's Java client. " +
+		Notes: []string{"Modelled: keys follow each client's hash; keyless records, batches and assignment follow Kafka's Java client. " +
 			"The speeds of brokers and consumers are the scenario's own, and clients learn of every change at once."},
 	}
 	p.Previous, p.Next = neighbours(s.Info)

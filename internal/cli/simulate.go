@@ -55,7 +55,9 @@ or a JSON file of your own.`,
 	s.out.register(cmd, producer.Codes(), api.InputCodes(), dump.Codes())
 	s.in.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("trace", "compare")
-	cmd.MarkFlagsMutuallyExclusive("trace", "json", "list", "source")
+	cmd.MarkFlagsMutuallyExclusive("trace", "json", "source")
+	cmd.MarkFlagsMutuallyExclusive("trace", "list", "source")
+	cmd.MarkFlagsMutuallyExclusive("list", "scenario")
 	return cmd
 }
 
