@@ -43,6 +43,9 @@ or a JSON file of your own.`,
   keyspread simulate --demo -p 12 -X linger.ms=20 -X batch.size=65536
   keyspread simulate --scenario producer-partitioners --step 4`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := refuseRivals(cmd); err != nil {
+				return err
+			}
 			if s.list || cmd.Flags().Changed("scenario") {
 				return s.runScenario(cmd, args)
 			}
@@ -54,11 +57,20 @@ or a JSON file of your own.`,
 	s.registerWorkload(cmd)
 	s.out.register(cmd, producer.Codes(), api.InputCodes(), dump.Codes())
 	s.in.register(cmd)
-	cmd.MarkFlagsMutuallyExclusive("trace", "compare")
-	cmd.MarkFlagsMutuallyExclusive("trace", "json", "source")
-	cmd.MarkFlagsMutuallyExclusive("trace", "list", "source")
-	cmd.MarkFlagsMutuallyExclusive("list", "scenario")
 	return cmd
+}
+
+// refuseRivals refuses flags that each decide what is printed.
+func refuseRivals(cmd *cobra.Command) error {
+	for _, pair := range [][2]string{
+		{"trace", "json"}, {"trace", "compare"}, {"trace", "list"}, {"trace", "source"},
+		{"source", "json"}, {"source", "list"}, {"list", "scenario"},
+	} {
+		if cmd.Flags().Changed(pair[0]) && cmd.Flags().Changed(pair[1]) {
+			return usagef("give either --%s or --%s, not both", pair[0], pair[1])
+		}
+	}
+	return nil
 }
 
 // registerShared adds the flags that shape a workload, and that override a scenario.
