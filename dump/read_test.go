@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -74,7 +75,8 @@ func read(t testing.TB, options Options, name, content string, blockSizes ...int
 			slices.Sort(got.Rows)
 			rows = slices.Sorted(slices.Values(rows))
 		}
-		if diff := cmp.Diff(result{rows, want.Info, want.Err}, got, cmp.AllowUnexported(keys.Serializer{})); diff != "" {
+		if expected := (result{rows, want.Info, want.Err}); !reflect.DeepEqual(expected, got) {
+			diff := cmp.Diff(expected, got, cmp.AllowUnexported(keys.Serializer{}))
 			t.Fatalf("%q in blocks of %d with %d workers:\n%s", content[:min(len(content), 500)], size, workers, diff)
 		}
 	}
