@@ -52,7 +52,7 @@ func (d *detector) numberColumns(columns []string) (names [numberKinds]string) {
 				taken = append(taken, keys.Quote(names[kind])+" as --"+numberOptions[kind])
 			}
 		case kind == countColumn:
-			d.note("Each row counted as one record; if column %s holds counts, pass it as --count.", keys.Quote(usualNames[kind][usual]))
+			d.noteUncounted(columns[matchName(columns, usualNames[kind][usual])[0]])
 		}
 	}
 	if names[partitionColumn] == "" {
@@ -67,6 +67,10 @@ func (d *detector) numberColumns(columns []string) (names [numberKinds]string) {
 	d.counts, d.sizes = names[countColumn] != "", names[sizeColumn] != ""
 	d.partitions, d.times = names[partitionColumn] != "", names[timeColumn] != ""
 	return names
+}
+
+func (d *detector) noteUncounted(column string) {
+	d.note("Each row counted as one record; if column %s holds counts, pass it as --count.", keys.Quote(column))
 }
 
 // matchName returns where name is among names: as spelled if it is, and else whatever its case and spacing.

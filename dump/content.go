@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -88,7 +89,7 @@ func (c *content) prepare(charset encoding.Encoding) error {
 func (c *content) decompress() error {
 	switch {
 	case hasPrefix(c.head, "\x1f\x8b\x08"):
-		r, err := gzip.NewReader(c.all())
+		r, err := gzip.NewReader(bufio.NewReaderSize(c.all(), headSize))
 		if err != nil {
 			return archiveError("gzip", err)
 		}

@@ -106,7 +106,7 @@ func TestJSON(t *testing.T) {
 		{about: "escapes", content: `{"k\u0065y":"\u00fc\ud83d\ude80\n\\\"\/` + "\xe8" + `"}`, rows: "ü🚀\n\\\"/\xe8"},
 		{about: "only the top level counts", content: `{"h":{"key":1},"s":"\"key\":2","key":3}`, rows: "3"},
 		{about: "an array on one line", content: `[{"key":"a","h":[{"key":"x"}]},{"key":"b"}, {"key":"c"}]`, rows: "a|b|c"},
-		{about: "arrays in a row", content: "[\n {\"key\":\"a\"}\n]\n[]\n[{\"key\":\"b\"}]\n", rows: "a|b"},
+		{about: "arrays in a row", content: "[]\n[\n {\"key\":\"a\"}\n]\n[]\n[{\"key\":\"b\"}]\n", rows: "a|b"},
 		{about: "an empty array", name: json, content: "[ ]"},
 		{about: "plain keys", name: json, content: `["a", 12, null]`, rows: "a|12|<null>"},
 		{about: "a path", content: `{"a":{"b":[0,{"c":"x"}]}}{"a":5}`, options: key("$.a.b[1].c"), rows: "x|<null>"},

@@ -15,8 +15,12 @@ func firstJSON(head []byte) (start int, inArray bool) {
 		end, _ := lineEnd(head, start)
 		start = skipSpace(head, end)
 	}
-	if inArray = hasPrefix(head[start:], "["); inArray {
-		start = skipSpace(head, start+1)
+	for hasPrefix(head[start:], "[") {
+		start, inArray = skipSpace(head, start+1), true
+		if !hasPrefix(head[start:], "]") || !hasPrefix(head[skipSpace(head, start+1):], "[") {
+			break
+		}
+		start = skipSpace(head, start+1) // an empty array, and another after it
 	}
 	return start, inArray
 }

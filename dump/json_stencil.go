@@ -53,12 +53,6 @@ type look struct {
 	changes int
 }
 
-// A value locates a JSON value in a chunk's Data. It is absent if it ends at 0.
-type value struct {
-	start, end int
-	saved      int // as skipString returns it
-}
-
 // scanRecord passes the object at i, and leaves the members in use in c.values.
 func (c *chunk) scanRecord(data []byte, i int) int {
 	cache := &c.stencils

@@ -51,7 +51,7 @@ const (
 	longestJoin  = 64
 )
 
-// None, given as a column, turns off one that would be found by its name.
+// None is given as a column to turn off one that would be found by its name.
 const None = "none"
 
 // Options say how to read a dump. The zero value reads what is unambiguous and refuses the rest.

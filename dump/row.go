@@ -25,6 +25,8 @@ type rules struct {
 	counts, sizes, partitions, times bool // the columns to fill
 }
 
+func (r *rules) hasNumbers() bool { return r.counts || r.sizes || r.partitions }
+
 const keepBytesHint = `dump the keys again with kcat -J, or with rpk's -f '%k{hex}\n' and read them with --key-type hex`
 
 var errLostKey = errors.New("this key has lost the bytes that were hashed, and no partition shows where it went; " + keepBytesHint)

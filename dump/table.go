@@ -30,14 +30,8 @@ type tableParser struct {
 	width     int
 	header    []byte // its line, which comes again where files were concatenated
 
-	key                          []int
-	count, size, partition, time int
-}
-
-// A cell locates a field, without its quotes.
-type cell struct {
-	start, end      int
-	quoted, escaped bool
+	key     []int
+	numbers [numberKinds]int
 }
 
 func (p *tableParser) parse(c *chunk, data []byte, from int, last bool) (int, error) {
@@ -90,7 +84,7 @@ func (p *tableParser) parsePlain(c *chunk, data []byte, from int) (int, error) {
 	clear(cells)
 	c.cells = cells
 	column, start := 0, from
-	keyAlone := len(p.key) == 1 && !p.serialize && !p.counts && !p.sizes && !p.partitions
+	keyAlone := len(p.key) == 1 && !p.serialize && !p.hasNumbers()
 	for base := from; base+64 <= len(data); base += 64 {
 		for found := marks((*[64]byte)(data[base:]), p.separator); found != 0; found &= found - 1 {
 			at := base + bits.TrailingZeros64(found)
@@ -120,48 +114,6 @@ func (p *tableParser) parsePlain(c *chunk, data []byte, from int) (int, error) {
 	return from, nil
 }
 
-// splitRow appends the cells of the row at i, and returns where the next starts: -1 if this one is unfinished or wrong.
-func splitRow(cells []cell, data []byte, i int, separator byte) (_ []cell, next int, _ error) {
-	for i < len(data) {
-		var c cell
-		if data[i] == '"' {
-			c, i = quotedCell(data, i)
-		} else {
-			c.start, i = i, indexEither(data, i, separator, '\n')
-			if c.end = i; i < len(data) && i > c.start && data[i] == '\n' && data[i-1] == '\r' {
-				c.end--
-			}
-		}
-		if i < len(data) && data[i] == '\r' {
-			if i++; i < len(data) && data[i] != '\n' {
-				return cells, -1, errAfterQuote
-			}
-		}
-		switch cells = append(cells, c); {
-		case i == len(data):
-		case data[i] == '\n':
-			return cells, i + 1, nil
-		case data[i] != separator:
-			return cells, -1, errAfterQuote
-		}
-		i++
-	}
-	return cells, -1, nil
-}
-
-// quotedCell returns the cell that opens at i, and the offset after its closing quote, or the end of data.
-func quotedCell(data []byte, i int) (cell, int) {
-	c := cell{start: i + 1, quoted: true}
-	for i++; ; i, c.escaped = i+1, true {
-		if i = indexQuote(data, i); i == len(data) {
-			return c, i
-		}
-		if c.end, i = i, i+1; i == len(data) || data[i] != '"' {
-			return c, i
-		}
-	}
-}
-
 func (p *tableParser) addRow(c *chunk, row []byte) error {
 	if first := &c.cells[min(p.key[0], len(c.cells)-1)]; len(c.cells) != p.width || first.end-first.start <= 1 {
 		if isBlankRow(row, p.separator) {
@@ -187,7 +139,7 @@ func (p *tableParser) addRow(c *chunk, row []byte) error {
 	if key.Kind == record.Null {
 		c.seen[nullCells]++
 	}
-	if err := p.addKey(c, key); err != nil || !p.counts && !p.sizes && !p.partitions {
+	if err := p.addKey(c, key); err != nil || !p.hasNumbers() {
 		return err
 	}
 	return p.addNumbers(c)
@@ -196,7 +148,7 @@ func (p *tableParser) addRow(c *chunk, row []byte) error {
 func (p *tableParser) addNumbers(c *chunk) (err error) {
 	text := func(column int) []byte { return c.Data[c.cells[column].start:c.cells[column].end] }
 	if p.counts {
-		if err = c.addCount(text(p.count)); err == nil {
+		if err = c.addCount(text(p.numbers[countColumn])); err == nil {
 			count := c.Counts[len(c.Counts)-1]
 			if c.seen[countedRecords] += count; namesTotal(text(0)) {
 				c.seen[totalRecords] += count
@@ -204,13 +156,13 @@ func (p *tableParser) addNumbers(c *chunk) (err error) {
 		}
 	}
 	if p.sizes && err == nil {
-		err = c.addSize(text(p.size))
+		err = c.addSize(text(p.numbers[sizeColumn]))
 	}
 	if p.partitions && err == nil {
-		err = c.addPartition(text(p.partition))
+		err = c.addPartition(text(p.numbers[partitionColumn]))
 	}
 	if p.times {
-		c.addTime(text(p.time))
+		c.addTime(text(p.numbers[timeColumn]))
 	}
 	return err
 }
@@ -223,38 +175,6 @@ func namesTotal(text []byte) bool {
 // fits allows a row to be wider than the table only by empty cells.
 func (p *tableParser) fits(cells []cell) bool {
 	return len(cells) >= p.width && !slices.ContainsFunc(cells[p.width:], func(c cell) bool { return c.end > c.start })
-}
-
-// isBlankRow reports whether a row holds no data. In a lone column, spaces and "" are keys.
-func isBlankRow(row []byte, separator byte) bool {
-	for _, c := range row {
-		if c != '\r' && c != '\n' && (separator == noSeparator || c != separator && c != '"' && c != ' ' && c != '\t') {
-			return false
-		}
-	}
-	return true
-}
-
-// cellKey follows databases' exports, where null is a bare empty field or \N.
-func (c *chunk) cellKey(f *cell) record.Span {
-	if text := c.Data[f.start:f.end]; f.escaped {
-		start := len(c.Data)
-		c.Data = appendUnquoted(c.Data, text)
-		return c.since(start)
-	} else if !f.quoted && (len(text) == 0 || string(text) == `\N`) {
-		return nullKey
-	}
-	return span(f.start, f.end)
-}
-
-func appendUnquoted(dst, text []byte) []byte {
-	for {
-		quote := indexQuote(text, 0)
-		if quote == len(text) {
-			return append(dst, text...)
-		}
-		dst, text = append(dst, text[:quote+1]...), text[quote+2:]
-	}
 }
 
 // guess takes the first line break that does not seem to be inside quotes, judging by the next lone quote.

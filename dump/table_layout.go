@@ -124,12 +124,14 @@ func (d *detector) table() error {
 	if _, err := d.column("key", key[0]); err != nil {
 		return err
 	}
-	switch header := cmp.Or(d.Header, d.judgeHeader(rows, key[0])); header {
-	case "":
-		return d.unsettled("header", "cannot tell whether the first row, %s, is a header; pass --header yes or --header no", listNames(first.cells))
-	default:
-		return d.useTable(rows, header == HeaderYes, key)
+	header := d.Header
+	if header == "" {
+		header = d.judgeHeader(rows, key[0])
 	}
+	if header == "" {
+		return d.unsettled("header", "cannot tell whether the first row, %s, is a header; pass --header yes or --header no", listNames(first.cells))
+	}
+	return d.useTable(rows, header == HeaderYes, key)
 }
 
 // judgeHeader tells a header from data where the first row leaves no doubt.
@@ -145,6 +147,7 @@ func (d *detector) judgeHeader(rows []tableRow, key string) Header {
 	recurs := slices.ContainsFunc(rows[1:], func(row tableRow) bool { return slices.Contains(row.cells, name) })
 	switch {
 	case recurs || slices.ContainsFunc(first, isNumber) || strings.ContainsAny(name, "0123456789"):
+		d.note("Took the first row, %s, as data; --header yes skips it.", listNames(first))
 		return HeaderNo
 	case namesIdentifier(name):
 		d.note("Took the first row, %s, as the header; --header no reads it as data.", listNames(first))
@@ -160,7 +163,7 @@ func namesIdentifier(name string) bool {
 	return last == "id" || last == "key" || last == "uuid" || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "Key")
 }
 
-func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) (err error) {
+func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) error {
 	first := rows[0]
 	p := &tableParser{rules: &d.rules, separator: first.separator, width: len(first.cells)}
 	d.format, d.parser, d.columns = CSV, p, numberedColumns(p.width)
@@ -176,35 +179,40 @@ func (d *detector) useTable(rows []tableRow, hasHeader bool, key []string) (err 
 	if d.blanksMayBeKeyless = p.width == 1; p.width > 1 {
 		d.keyless = false // a blank row has no count, and a keyless record would have left its other cells
 	}
-	find := func(option, name string) int {
-		column, missing := d.column(option, name)
-		err = cmp.Or(err, missing)
-		return column
-	}
-	for _, name := range key {
-		p.key = append(p.key, find("key", name))
-	}
-	if err != nil {
+	if err := d.bindColumns(p, key); err != nil {
 		return err
 	}
+	return d.doubtTable(p, first, rows)
+}
+
+func (d *detector) bindColumns(p *tableParser, key []string) (err error) {
+	for _, name := range key {
+		column, err := d.column("key", name)
+		if err != nil {
+			return err
+		}
+		p.key, d.keyColumns = append(p.key, column), append(d.keyColumns, d.columns[column])
+	}
+	for kind, name := range d.numberColumns(d.columns) {
+		if name != "" && err == nil {
+			p.numbers[kind], err = d.column(numberOptions[kind], name)
+		}
+	}
+	return err
+}
+
+// doubtTable looks for signs that the rows do not mean what they would be read as.
+func (d *detector) doubtTable(p *tableParser, first tableRow, rows []tableRow) error {
 	if d.Separator == "" && slices.Max(p.key) > 0 && isPadded(first) && most(rows, isPadded) {
 		return d.unsettled("separator", "a space follows every separator, and a key is never trimmed; "+
 			"remove the spaces, or pass --separator '%c' if they are part of the keys", p.separator)
 	}
-	for _, column := range p.key {
-		d.keyColumns = append(d.keyColumns, d.columns[column])
+	other := 1 - p.key[0]
+	numeric := func(row tableRow) bool { return len(row.cells) == 2 && isNumber(row.cells[other]) }
+	if p.width == 2 && len(p.key) == 1 && !d.hasNumbers() && d.Count == "" && most(rows, numeric) {
+		d.noteUncounted(d.columns[other])
 	}
-	numbers := d.numberColumns(d.columns)
-	for i, column := range []*int{&p.count, &p.size, &p.partition, &p.time} {
-		if numbers[i] != "" {
-			*column = find(numberOptions[i], numbers[i])
-		}
-	}
-	if other := 1 - p.key[0]; p.width == 2 && len(p.key) == 1 && numbers == [numberKinds]string{} && d.Count == "" && len(rows) > 0 &&
-		!slices.ContainsFunc(rows, func(row tableRow) bool { return len(row.cells) != 2 || !isNumber(row.cells[other]) }) {
-		d.note("Each row counted as one record; if column %s holds counts, pass it as --count.", keys.Quote(d.columns[other]))
-	}
-	return err
+	return nil
 }
 
 func isPadded(row tableRow) bool {

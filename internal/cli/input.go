@@ -84,6 +84,9 @@ func (in *input) open(cmd *cobra.Command, paths []string) (api.Input, error) {
 	if err != nil {
 		return nil, usagef("--max-memory: %w", err)
 	}
+	if limit < 1 {
+		return nil, usagef("--max-memory: must be more than zero, such as 256MiB")
+	}
 	meter := &progress{out: cmd.ErrOrStderr()}
 	source, err := in.sourceWith(cmd, paths, meter)
 	if source == nil {
@@ -91,7 +94,7 @@ func (in *input) open(cmd *cobra.Command, paths []string) (api.Input, error) {
 	}
 	return sync.OnceValues(func() (p *profile.Profile, err error) {
 		defer meter.show()()
-		in.profile, err = profile.Build(cmd.Context(), source, profile.Options{MaxMemory: int64(limit)})
+		in.profile, err = profile.Build(cmd.Context(), source, profile.Options{MaxMemory: int64(min(limit, 1<<62))})
 		return in.profile, err
 	}), nil
 }

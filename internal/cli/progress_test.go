@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"testing"
+	"time"
+)
+
+func TestProgressLine(t *testing.T) {
+	for _, c := range []struct {
+		read, total int64
+		want        string
+	}{
+		{0, 1e9, ""},
+		{250e6, 0, "read 250 MB at 125 MB/s"},
+		{250e6, 1e9, "read 250 MB of 1 GB (25%) at 125 MB/s, 6 s left"},
+		{1e9, 1e9, "read 1 GB, counting"},
+	} {
+		p := progress{total: c.total}
+		if p.add(c.read); p.line(2*time.Second) != c.want {
+			t.Errorf("got %q, want %q", p.line(2*time.Second), c.want)
+		}
+	}
+}
