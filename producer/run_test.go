@@ -185,6 +185,7 @@ func TestRunRefusesBadOptions(t *testing.T) {
 	for name, change := range map[string]func(*Options){
 		"zero options":        func(o *Options) { *o = Options{} },
 		"no config":           func(o *Options) { o.Config = Config{} },
+		"unknown hash":        func(o *Options) { o.Config.Client.Algorithm = 99 },
 		"no brokers":          func(o *Options) { o.Cluster.Latencies = nil },
 		"no producers":        func(o *Options) { o.Producers = 0 },
 		"too many queues":     func(o *Options) { o.Producers, o.GrowTo = 2, partition.MaxCount },

@@ -159,6 +159,25 @@ func TestRotatingDealsKeylessRecordsInTurnAndHashesTheRest(t *testing.T) {
 	}
 }
 
+func TestBefore33AKeyedBatchOnTheStickyPartitionMovesItOn(t *testing.T) {
+	config := Defaults(Version{3, 2})
+	config.LingerMs = 1000
+	s := must(New(Cluster{Partitions: 4, Latencies: milliseconds(0)}, []Config{config}, 1))
+	picks := []int64{0, 3, 2}
+	s.draw = func(int64) (pick int64) {
+		pick, picks = picks[0], picks[1:]
+		return pick
+	}
+	got := destinations(s)
+	// K4 hashes to partition 1 and K1 to partition 3. Both need a batch of their own.
+	for _, r := range []Record{{}, {Key: []byte("K4")}, {}, {Key: []byte("K1"), ValueSize: 20_000}, {Partition: new(1)}} {
+		must(s.Send(0, r))
+	}
+	if want := []int{3, 1, 3, 3, 1}; !slices.Equal(*got, want) || s.producers[0].current != 2 {
+		t.Errorf("got %v and then %d, want %v and then 2", *got, s.producers[0].current, want)
+	}
+}
+
 func TestAgendaAgreesWithASearch(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for links := 2; links < 40; links++ {

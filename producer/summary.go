@@ -20,9 +20,13 @@ func (d diagnosis) summary() string {
 	if d.Records < d.o.Records {
 		records = units.Count(d.Records) + " of " + units.Plural(d.o.Records, "record")
 	}
+	perBatch := units.Number(d.RecordsPerBatch) + " records"
+	if perBatch == "1 records" {
+		perBatch = "one record"
+	}
 	spread := fmt.Sprintf("%s of %s", units.Count(len(d.Partitions)-d.EmptyPartitions), units.Plural(len(d.Partitions), "partition"))
-	return opening + fmt.Sprintf("the topic stores %s on %s; the busiest has %s (%s the mean). Batches are %s full, at %s records to a batch.",
-		records, spread, units.Percent(d.BusiestShare), units.Times(d.Imbalance), units.Percent(d.BatchFill), units.Number(d.RecordsPerBatch))
+	return opening + fmt.Sprintf("the topic stores %s on %s; the busiest has %s (%s the mean). Batches are %s full, at %s to a batch.",
+		records, spread, units.Percent(d.BusiestShare), units.Times(d.Imbalance), units.Percent(d.BatchFill), perBatch)
 }
 
 // comparison tells how far apart the strategies are in batches. It names no winner on evenness,

@@ -178,6 +178,6 @@ func describe(t reflect.Type) string {
 	case reflect.Uint32:
 		return "a whole number from 0 to 4294967295"
 	default:
-		return "a whole number"
+		return "a whole number, with no quotes or decimal point"
 	}
 }

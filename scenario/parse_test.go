@@ -33,7 +33,7 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 	want := `line 2: title: given twice
 line 2: version: must be 1, the only version of the format so far
 line 2: level: must be beginner, intermediate or advanced
-line 3: reading_minutes: must be a whole number
+line 3: reading_minutes: must be a whole number, with no quotes or decimal point
 line 5: start.broker_ms[1]: must be from 0 to 3,600,000, not -1
 line 6: start.producers[0].kafka_version: must be text, in quotes
 line 6: start.producers[0].config.batch.size: must be text, in quotes
