@@ -62,6 +62,9 @@ var benchShapes = []benchShape{
 	{"kcat-5KB-plain.jsonl", "", func(r *rand.Rand, i int) string {
 		return strings.Replace(kcatRow(0)(r, i), "cents", strings.Repeat("cents", 1000), 1)
 	}},
+	{"kcat-binary.jsonl", "", func(r *rand.Rand, i int) string {
+		return strings.Replace(kcatRow(0)(r, i), "cents", strings.Repeat("\\u0000\\u0002order\xe8\x07\\n", 5+r.IntN(5)), 1)
+	}},
 	{"json-keys.jsonl", "", func(r *rand.Rand, i int) string {
 		return fmt.Sprintf(`{"key":"%s","id":%d}`+"\n", payload(r, 9), i)
 	}},

@@ -10,8 +10,8 @@ import (
 // skipString also returns how many bytes shorter its escapes make the text.
 func skipString(data []byte, i int) (next, saved int) {
 	for i++; ; {
-		n, quotes := skipEscapedQuotes(data[min(i, len(data)):])
-		i, saved = i+n, saved+quotes
+		n, escapes := skipShortEscapes(data[min(i, len(data)):])
+		i, saved = i+n, saved+escapes
 		for i < len(data) && data[i] != '"' && data[i] != '\\' {
 			i++
 		}
@@ -32,9 +32,9 @@ func skipString(data []byte, i int) (next, saved int) {
 // These are variables so that the compiler keeps them in registers.
 var lowWord, topWord, quoteWord, slashWord uint64 = lowBits, topBits, '"' * eachByte, '\\' * eachByte
 
-// skipEscapedQuotes passes whole words of a string while the only escape is \", as in JSON within JSON.
-// It stops at the closing quote, at another escape or near the end, and returns how many quotes it passed.
-func skipEscapedQuotes(text []byte) (n, quotes int) {
+// skipShortEscapes passes whole words of a string. It stops at the closing quote, at \\ or \u, or near the end,
+// and returns how many escapes it passed. It is fastest while they are all \", as in JSON within JSON.
+func skipShortEscapes(text []byte) (n, escapes int) {
 	low, top, quote, slash := lowWord, topWord, quoteWord, slashWord
 	text = text[:len(text):len(text)]
 	var carry uint64 // 0x80 if the word before ended in a backslash
@@ -44,15 +44,18 @@ func skipEscapedQuotes(text []byte) (n, quotes int) {
 		word &= low
 		slashes := ^((word ^ slash) + low) & ascii
 		escaped := slashes<<8 | carry
-		if odd := ^((word^quote)+low)&ascii ^ escaped; odd != 0 {
-			// The first odd byte is the closing quote, or follows a backslash and is no quote.
-			first := odd & -odd
-			return n + firstByte(odd) - min(int(escaped&first>>1), 1), quotes + countBytes(escaped&(first-1))
+		if quotes := ^((word ^ quote) + low) & ascii; quotes != escaped {
+			letterU := ^((word ^ 'u'*eachByte) + low) & ascii
+			if stops := quotes&^escaped | escaped&(slashes|letterU); stops != 0 {
+				first := stops & -stops
+				n += firstByte(stops) - countBytes(escaped&first) // back to the backslash, if there is one
+				return n, escapes + countBytes(escaped&(first-1))
+			}
 		}
-		quotes += countBytes(escaped)
+		escapes += countBytes(escaped)
 		carry = slashes >> 56
 	}
-	return n - int(carry>>7), quotes
+	return n - int(carry>>7), escapes
 }
 
 // skipPlainString passes a string that has no escapes, or returns 0. On a long one it is much the faster.
