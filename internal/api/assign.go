@@ -30,6 +30,8 @@ type AssignRequest struct {
 	Compare bool   `json:"compare"`
 	ClientFields
 
+	// TopicName names the topic that the input came from, if it is known.
+	TopicName string `json:"-"`
 	// Live, if set, supplies the group in place of the fields that describe one.
 	// It is called only once the request has been checked.
 	Live func() (LiveGroup, error) `json:"-"`
@@ -116,7 +118,7 @@ func (req AssignRequest) group(flags groupFlags, joining int, in Input, client *
 		if err != nil {
 			return LiveGroup{}, err
 		}
-		flags.topics = map[string]int{defaultTopic: count}
+		flags.topics = map[string]int{cmp.Or(req.TopicName, defaultTopic): count}
 	}
 	// Those who join later are named with the rest, so that all names have one width and sort by number.
 	group := assign.NewGroup(flags.topics, flags.consumers+min(joining, assign.MaxMembers))

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -37,7 +38,7 @@ func (req AssignRequest) groupFlags(f *form, hasInput bool) (flags groupFlags) {
 			flags.topics = topics
 		}
 	case partitions > 0:
-		flags.topics = map[string]int{defaultTopic: partitions}
+		flags.topics = map[string]int{cmp.Or(req.TopicName, defaultTopic): partitions}
 	case !hasInput:
 		f.require("partitions", req.Partitions, "the topic's partition count, such as 12")
 	}

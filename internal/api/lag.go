@@ -35,6 +35,11 @@ type LagRequest struct {
 
 	ClientFields
 	DescribeFields
+
+	// Live, if set, supplies the group in place of DescribeFields. It is called only once the request has been checked.
+	Live func() (LiveLag, error) `json:"-"`
+	// FromTopic says that the input is a live topic, which tells its own rate and retention.
+	FromTopic bool `json:"-"`
 }
 
 // A LagReport is a forecast, with what was read for it.
@@ -50,10 +55,11 @@ func Lag(ctx context.Context, req LagRequest, keys Input) (*LagReport, error) {
 	var f form
 	o, report := lag.Options{}, &LagReport{}
 	partitions, client := optional(&f, "partitions", req.Partitions, parsePartitions), req.client(&f, "")
-	snapshot, err := req.snapshot(&f)
+	group, err := req.realGroup(&f)
 	if err != nil {
 		return nil, err
 	}
+	snapshot := group.Snapshot
 	if snapshot != nil {
 		o, report.Group = snapshot.Options(), snapshot.Group
 		partitions = req.checkBeside(&f, snapshot, partitions, keys != nil)
@@ -73,9 +79,14 @@ func Lag(ctx context.Context, req LagRequest, keys Input) (*LagReport, error) {
 	} else if snapshot == nil {
 		o.Shares = lag.Even(partitions)
 	}
+	notes, err := req.fillFromCluster(&o, group, model)
+	if err != nil {
+		return nil, err
+	}
 	if report.Report, err = lag.Forecast(ctx, o); err != nil {
 		return nil, askForMissing(err)
 	}
+	report.Assumptions = append(report.Assumptions, notes...)
 	if model != nil {
 		report.Findings = append(report.Findings, model.Findings...)
 		report.noteSampling(o.Shares)
@@ -105,7 +116,9 @@ func (req LagRequest) requireNumbers(f *form, hasKeys bool) {
 		f.require("partitions", req.Partitions, "the topic's partition count, such as 12")
 	}
 	f.require("consumers", req.Consumers, "the number of consumers, such as 4")
-	f.require("rate", req.Rate, rateHint)
+	if !req.FromTopic {
+		f.require("rate", req.Rate, rateHint)
+	}
 	f.require("consumer-rate", req.ConsumerRate, consumerRateHint)
 }
 
@@ -117,7 +130,11 @@ func (req LagRequest) checkBeside(f *form, s *lag.Snapshot, partitions int, hasK
 		return 0
 	}
 	if s.Seconds == 0 {
-		f.require("rate", req.Rate, rateHint+"; or add a second --describe to measure it")
+		if req.Live == nil && !req.FromTopic {
+			f.require("rate", req.Rate, rateHint+"; or add a second --describe to measure it")
+		} else if !req.FromTopic {
+			f.require("rate", req.Rate, rateHint)
+		}
 		f.require("consumer-rate", req.ConsumerRate, consumerRateHint)
 	}
 	if strings.TrimSpace(req.Backlog) != "" {

@@ -19,9 +19,6 @@ type DescribeFields struct {
 	Interval  string           `json:"interval"`
 	Group     string           `json:"group"`
 	OnlyTopic string           `json:"only-topic"`
-
-	// Snapshot is a group that the caller has read itself, in place of the fields above.
-	Snapshot *lag.Snapshot `json:"-"`
 }
 
 // A DescribeOutput is a file's name, for errors, and its text.
@@ -32,14 +29,11 @@ type DescribeOutput struct {
 
 // snapshot returns the real group, or nil if there is none.
 func (d DescribeFields) snapshot(f *form) (*lag.Snapshot, error) {
-	if d.Snapshot != nil {
-		return d.Snapshot, nil
-	}
 	interval := positive(f, "interval", d.Interval, units.ParseDuration)
 	switch len(d.Describe) {
 	case 0:
 		if d.Group != "" || d.OnlyTopic != "" || interval > 0 {
-			f.fail("describe", "missing; --group, --only-topic and --interval refer to saved output of kafka-consumer-groups --describe")
+			f.fail("describe", "missing; --group, --only-topic and --interval refer to saved output of kafka-consumer-groups --describe, or to a cluster given with -b")
 		}
 	case 1:
 		if interval > 0 {

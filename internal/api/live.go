@@ -7,7 +7,7 @@ import (
 
 	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/keys"
-	"github.com/keyspread/keyspread/lag"
+	"github.com/keyspread/keyspread/record"
 )
 
 // SampleFields say how much of a live topic to read.
@@ -60,9 +60,12 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("%q is not a length of time, a date in UTC or a time with its zone; write it like 2h, 2026-03-01 or 2026-03-01T09:30Z", text)
 }
 
-// A LiveLag is a running consumer group, as a forecast takes it.
-type LiveLag struct {
-	Snapshot *lag.Snapshot
-	// RetentionSeconds is the shortest among the group's topics, 0 if they never expire, or nil if that is not known.
-	RetentionSeconds *float64
+// measuredRate returns a live topic's records per second, and a note on where the figure comes from.
+func measuredRate(topic *record.Topic) (float64, []string, error) {
+	if topic.Rate == nil {
+		return 0, nil, FieldErrors{{"rate", "missing, and the topic's timestamps span too little time to measure it; give the records written, such as 20k/s"}}
+	}
+	note := fmt.Sprintf("The rate, %s, is the topic's mean over the %s up to %s, from its offsets and timestamps; --rate overrides it.",
+		units.Rate(*topic.Rate), units.Seconds(float64(topic.To-topic.From)/1000), time.UnixMilli(topic.To).UTC().Format(time.RFC3339))
+	return *topic.Rate, []string{note}, nil
 }

@@ -17,6 +17,7 @@ func newAssign() *cobra.Command {
 	var (
 		req           api.AssignRequest
 		topics, leave []string
+		group         liveGroup
 		in            input
 		out           output
 	)
@@ -37,7 +38,8 @@ subscriptions, static members and what members own now:
   keyspread assign --topics orders=12,payments=6 --consumers 4 --compare
   keyspread assign -p 12 --consumers 3 --join 1 --assignor cooperative-sticky
   keyspread assign --demo -p 12 --consumers 4
-  keyspread assign --group-file group.json --leave b`,
+  keyspread assign --group-file group.json --leave b
+  keyspread assign -b localhost:9092 --group billing --join 2`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			req.Topics, req.Leave = strings.Join(topics, ","), strings.Join(leave, ",")
 			if req.GroupFileName != "" {
@@ -45,11 +47,14 @@ subscriptions, static members and what members own now:
 					return err
 				}
 			}
-			keys, err := in.open(cmd, args)
+			keys, err := group.openKeys(cmd, &in, args)
 			if err != nil {
 				return err
 			}
 			defer in.close()
+			if req.TopicName = in.topic.name(); group.name != "" {
+				req.Live = func() (api.LiveGroup, error) { return group.forAssign(cmd, keys == nil) }
+			}
 			report, err := api.Assign(cmd.Context(), req, keys)
 			if err != nil {
 				return err
@@ -66,10 +71,12 @@ subscriptions, static members and what members own now:
 	flags.StringVar(&req.Join, "join", "", "show what happens when this `number` of consumers join")
 	flags.StringArrayVar(&leave, "leave", nil, "show what happens when these `members` leave: their ids, or a count")
 	flags.BoolVar(&req.Compare, "compare", false, "set all the assignors side by side")
+	flags.StringVar(&group.name, "group", "", "`name` of a consumer group to read from the cluster given with -b")
+	flags.StringVar(&group.interval, "interval", "", "`time` for which to measure that group's traffic (default 3s)")
 	complete(cmd, "assignor", assign.Assignors())
 	registerClientFlags(cmd, &req.ClientFields)
 	in.register(cmd)
-	out.register(cmd, api.AssignCodes())
+	out.register(cmd, api.AssignCodes(), readerCodes())
 	return cmd
 }
 

@@ -57,6 +57,8 @@ func (o outcome) info(keyType keys.Serializer) record.Info {
 	source, coverage := "topic "+o.topic.name, o.coverage(topic)
 	if coverage == "" && total.records > 0 && total.deleted == 0 {
 		source = "all of " + source
+	} else if total.records == 0 && o.window.from > 0 {
+		source += " since " + stamp(o.window.from)
 	}
 	return record.Info{
 		Source:     source,
