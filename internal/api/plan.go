@@ -28,6 +28,8 @@ type PlanRequest struct {
 
 	Demo     bool `json:"demo"` // the input is the demo, which has rates of its own
 	Markdown bool `json:"markdown"`
+	// FromTopic says that the input is a live topic, which tells its own rate.
+	FromTopic bool `json:"-"`
 }
 
 // A PlanResponse is the report, with its Markdown if that was asked for.
@@ -60,9 +62,15 @@ func Plan(ctx context.Context, req PlanRequest, in Input) (*PlanResponse, error)
 		if model, err = in.trafficModel(client, o.Current); err != nil {
 			return nil, err
 		}
+		if req.FromTopic {
+			if notes, err = fillFromTopic(&o, model.Profile.Info.Topic); err != nil {
+				return nil, err
+			}
+		}
 		if !req.New && o.Current == 0 && currentCount(model) > 0 {
-			o.Current = currentCount(model)
-			notes = append(notes, fmt.Sprintf("The input shows a topic of %s; give -p if it has more, or --new to plan another.", units.Plural(o.Current, "partition")))
+			if o.Current = currentCount(model); !req.FromTopic {
+				notes = append(notes, fmt.Sprintf("The input shows a topic of %s; give -p if it has more, or --new to plan another.", units.Plural(o.Current, "partition")))
+			}
 		}
 	}
 	if checkPlan(f, o, model); f.err() != nil {
@@ -81,7 +89,9 @@ func Plan(ctx context.Context, req PlanRequest, in Input) (*PlanResponse, error)
 }
 
 func (req PlanRequest) options(f *form) plan.Options {
-	f.require("rate", req.Rate, "the records written to the topic, such as 20k/s")
+	if !req.FromTopic {
+		f.require("rate", req.Rate, "the records written to the topic, such as 20k/s")
+	}
 	f.require("consumer-rate", req.ConsumerRate, "what one consumer handles, such as 2k/s, or its time per record, such as 5ms")
 	o := plan.Options{
 		Rate:           positive(f, "rate", req.Rate, units.ParseRate),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -55,4 +56,12 @@ func (c *connection) close() {
 	if c.client != nil {
 		c.client.Close()
 	}
+}
+
+// printable returns the brokers for a printed command, or "" unless they are written as every tool takes them.
+func (c *connection) printable() string {
+	if strings.ContainsAny(c.brokers, "@/ ") {
+		return ""
+	}
+	return c.brokers
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -8,7 +9,9 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/keyspread/keyspread/dump"
+	"github.com/keyspread/keyspread/finding"
 	"github.com/keyspread/keyspread/internal/api"
+	"github.com/keyspread/keyspread/internal/cluster"
 	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/profile"
 	"github.com/keyspread/keyspread/record"
@@ -20,6 +23,7 @@ type input struct {
 	keyJoin   string
 	encoding  string
 	maxMemory string
+	topic     topicInput
 
 	profile *profile.Profile
 }
@@ -28,6 +32,7 @@ func (in *input) register(cmd *cobra.Command) {
 	flags, r := cmd.Flags(), &in.request
 	flags.BoolVar(&r.Demo, "demo", false, "use a built-in skewed workload as input")
 	flags.StringVar(&r.Generate, "generate", "", "make up keys from a `spec` such as 'user-{1..100000} zipf=1.1' or 'uuid:1M'")
+	in.topic.register(cmd)
 	flags.StringVar(&r.Format, "format", "", "the input's `format`: lines, csv, json, kcat, rpk, akhq or console (default detected)")
 	flags.StringArrayVar(&r.Key, "key", nil, "`column` or JSON path of the key; repeat it for a composite key")
 	flags.StringVar(&in.keyJoin, "key-join", ":", "`text` between the parts of a composite key")
@@ -45,6 +50,9 @@ func (in *input) register(cmd *cobra.Command) {
 	complete(cmd, "blank", []dump.Blank{dump.BlankSkip, dump.BlankKeyless})
 }
 
+// readerCodes returns the findings that reading the input can raise.
+func readerCodes() []finding.Code { return slices.Concat(dump.Codes(), cluster.Codes()) }
+
 // demo reports whether the input is the built-in workload.
 func (in *input) demo() bool { return in.request.Demo }
 
@@ -55,6 +63,9 @@ func (in *input) source(cmd *cobra.Command, paths []string) (record.Source, erro
 
 func (in *input) sourceWith(cmd *cobra.Command, paths []string, meter *progress) (record.Source, error) {
 	request := in.request
+	if source, err := in.topic.source(request, paths, meter); source != nil || err != nil {
+		return source, err
+	}
 	if cmd.Flags().Changed("key-join") {
 		request.KeyJoin = &in.keyJoin
 	}
@@ -103,13 +114,14 @@ func (in *input) open(cmd *cobra.Command, paths []string) (api.Input, error) {
 func (in *input) require(cmd *cobra.Command, paths []string) (api.Input, error) {
 	keys, err := in.open(cmd, paths)
 	if keys == nil && err == nil {
-		err = usagef("no keys to read; give a file, pipe a dump in, or try --demo or --generate 'user-{1..100000}'")
+		err = usagef("no keys to read; give a file, a pipe or -b HOST:PORT --topic NAME, or try --demo or --generate 'user-{1..100000}'")
 	}
 	return keys, err
 }
 
-// close frees the memory and temporary files behind the keys.
+// close frees the memory, temporary files and connections behind the keys.
 func (in *input) close() {
+	in.topic.close()
 	if in.profile != nil {
 		_ = in.profile.Close() // the answer is already out
 	}

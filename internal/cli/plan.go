@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/keyspread/keyspread/assign"
@@ -29,16 +31,19 @@ Given today's count, it says whether to leave the topic alone, and otherwise how
 much traffic moves and how to make the change. It never plans a lower count. If
 one key is too much for a consumer, it names the key and says what would help.`,
 		Example: `  keyspread plan --demo
+  keyspread plan -b localhost:9092 --topic orders --consumer-rate 2k/s
   keyspread plan keys.txt --rate 20k/s --consumer-rate 2k/s --peak 2x
   keyspread plan orders.jsonl -p 12 --rate 20k/s --consumer-rate 1ms --markdown
   keyspread plan --rate 20k/s --consumer-rate 2k/s -p 12 --fail-on resize-needed`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			in.topic.wantPeak = req.Rate == "" && req.Peak == ""
 			keys, err := in.open(cmd, args)
 			if err != nil {
 				return err
 			}
 			defer in.close()
-			req.Demo = in.demo()
+			req.Demo, req.FromTopic = in.demo(), in.topic.name() != ""
+			req.TopicName, req.BootstrapServer = cmp.Or(req.TopicName, in.topic.name()), in.topic.printable()
 			response, err := api.Plan(cmd.Context(), req, keys)
 			if err != nil {
 				return err
@@ -53,7 +58,7 @@ one key is too much for a consumer, it names the key and says what would help.`,
 		},
 	}
 	registerPlanFlags(cmd, &req)
-	out.register(cmd, plan.Codes(), api.InputCodes())
+	out.register(cmd, plan.Codes(), api.InputCodes(), readerCodes())
 	registerClientFlags(cmd, &req.ClientFields)
 	in.register(cmd)
 	return cmd
@@ -61,7 +66,7 @@ one key is too much for a consumer, it names the key and says what would help.`,
 
 func registerPlanFlags(cmd *cobra.Command, req *api.PlanRequest) {
 	flags := cmd.Flags()
-	flags.StringVar(&req.Rate, "rate", "", "average `records/time` written, such as 20k/s")
+	flags.StringVar(&req.Rate, "rate", "", "average `records/time` written, such as 20k/s (default a live topic's)")
 	flags.StringVar(&req.ConsumerRate, "consumer-rate", "", "one consumer's `rate`, such as 2k/s, or its time per record, such as 5ms")
 	flags.StringVarP(&req.Partitions, "partitions", "p", "", "the topic's `count` today (default what the input shows, or a new topic)")
 	flags.BoolVar(&req.New, "new", false, "plan a new topic, whatever count the input shows")

@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/term"
 	"github.com/keyspread/keyspread/skew"
@@ -26,6 +25,7 @@ load is uneven and what would help.
 Where the records carry their partition, the report shows them where they were. Otherwise it
 predicts where the client would put them.`,
 		Example: `  keyspread skew --demo -p 12
+  keyspread skew -b localhost:9092 --topic orders
   kcat -C -b localhost:9092 -t orders -e -J | keyspread skew -p 12
   keyspread skew counts.csv --key tenant --count records -p 6..64
   keyspread skew keys.txt -p 12 --fail-on hot-key,collision`,
@@ -49,7 +49,7 @@ predicts where the client would put them.`,
 	flags.StringVarP(&req.Partitions, "partitions", "p", "", "the topic's partition `count`, or counts to compare such as 6..64 or 12,24")
 	flags.StringVar(&req.Top, "top", "", "`number` of heaviest keys to list (default 10)")
 	registerClientFlags(cmd, &req.ClientFields)
-	out.register(cmd, skew.Codes(), api.InputCodes(), dump.Codes())
+	out.register(cmd, skew.Codes(), api.InputCodes(), readerCodes())
 	in.register(cmd)
 	return cmd
 }
