@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyspread/keyspread/audit"
-	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/term"
 )
@@ -25,23 +24,26 @@ func newAudit() *cobra.Command {
 that disagree, an earlier partition count, another key type, or nothing known.
 
 The records must say which partition they are on, as those from kcat -J and rpk do.
-Several files add up to one topic; --join names a second topic, to check that the two are co-partitioned.`,
-		Example: `  kcat -C -b localhost:9092 -t orders -e -J | keyspread audit -p 12
+Several files add up to one topic; --join names a second topic, to check that the two are co-partitioned.
+From a cluster, give --topic twice.`,
+		Example: `  keyspread audit -b localhost:9092 --topic orders --topic payments
+  kcat -C -b localhost:9092 -t orders -e -J | keyspread audit -p 12
   keyspread audit orders.csv --key customer --partition-field part
   keyspread audit orders.jsonl --join payments.jsonl
   keyspread audit orders.jsonl --fail-on mixed,split-keys`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			other := in // the second topic is read with the same flags
+			other.topic = in.topic.takeSecond()
 			first, err := in.open(cmd, args)
 			if err != nil {
 				return err
 			}
 			defer in.close()
 			if first == nil {
-				return usagef("no records to read; give a dump, or pipe one in from 'kcat -C -b BROKER -t TOPIC -e -J'")
+				return usagef("no records to read; give -b HOST:PORT --topic NAME or a dump, or pipe one in from 'kcat -C -b BROKER -t TOPIC -e -J'")
 			}
 			var second api.Input
-			if len(joinFiles) > 0 {
+			if len(joinFiles) > 0 || other.topic.name() != "" {
 				if second, err = other.open(cmd, joinFiles); err != nil {
 					return err
 				}
@@ -59,6 +61,6 @@ Several files add up to one topic; --join names a second topic, to check that th
 	flags.StringArrayVar(&joinFiles, "join", nil, "`file` of a second topic that should be co-partitioned; repeat it for more files")
 	flags.StringVar(&req.JoinPartitions, "join-partitions", "", "the second topic's partition `count` (default inferred)")
 	in.register(cmd)
-	out.register(cmd, audit.Codes(), api.InputCodes(), dump.Codes())
+	out.register(cmd, audit.Codes(), api.InputCodes(), readerCodes())
 	return cmd
 }

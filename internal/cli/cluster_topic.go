@@ -40,6 +40,16 @@ func (t *topicInput) name() string {
 	return t.names[0]
 }
 
+// takeSecond moves any topics after the first to an input of their own.
+func (t *topicInput) takeSecond() topicInput {
+	if len(t.names) < 2 {
+		return topicInput{}
+	}
+	second := *t
+	t.names, second.names = t.names[:1], t.names[1:]
+	return second
+}
+
 func (t *topicInput) sampled() bool { return t.sample != api.SampleFields{} }
 
 // source returns the topic, not yet dialled, or nil if the flags name none.
@@ -52,7 +62,7 @@ func (t *topicInput) source(request api.ReadRequest, paths []string, meter *prog
 	case len(t.names) == 0:
 		return nil, nil
 	case len(t.names) > 1:
-		return nil, usagef("--topic: give one topic; only audit takes two")
+		return nil, usagef("--topic: give one topic, or two to audit")
 	case len(paths) > 0:
 		return nil, usagef("give one input: files or --topic; --topic-name only names a topic in printed commands")
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/keyspread/keyspread/assign"
@@ -30,8 +32,11 @@ holds for any keys. A range of counts is ranked.`,
 		Example: `  keyspread resize --from 12 --to 16
   keyspread resize --demo --from 12 --to 13..48
   keyspread resize orders.jsonl --from 6 --to 12 --consumers 4 --topic-name orders
+  keyspread resize -b localhost:9092 --topic orders --to 24
   keyspread resize keys.txt --from 12 --to-client librdkafka`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			in.topic.usesCluster = true // in the printed commands
+			req.TopicName, req.BootstrapServer = cmp.Or(req.TopicName, in.topic.name()), in.topic.printable()
 			keys, err := in.open(cmd, args)
 			if err != nil {
 				return err
@@ -52,12 +57,11 @@ holds for any keys. A range of counts is ranked.`,
 	flags.StringVar(&req.Consumers, "consumers", "", "show the busiest of this `number` of consumers, and rank by it")
 	flags.StringVar(&req.Assignor, "assignor", "", "`name` of their assignor (default range)")
 	flags.StringVar(&req.TopicName, "topic-name", "", "the topic's `name`, for the printed commands (default my-topic)")
-	flags.StringVar(&req.BootstrapServer, "bootstrap-server", "", "`host:port` for the printed commands; never dialled (default localhost:9092)")
 	complete(cmd, "to-client", clientIDs())
 	complete(cmd, "to-partitioner", partition.Algorithms())
 	complete(cmd, "assignor", assign.Assignors())
 	registerClientFlags(cmd, &req.ClientFields)
 	in.register(cmd)
-	out.register(cmd, resize.Codes(), api.InputCodes(), dump.Codes())
+	out.register(cmd, resize.Codes(), api.InputCodes(), readerCodes(), dump.Codes())
 	return cmd
 }

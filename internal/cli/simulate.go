@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/term"
 	"github.com/keyspread/keyspread/producer"
@@ -55,7 +54,7 @@ or a JSON file of your own.`,
 	s.registerShared(cmd)
 	s.registerScenario(cmd)
 	s.registerWorkload(cmd)
-	s.out.register(cmd, producer.Codes(), api.InputCodes(), dump.Codes())
+	s.out.register(cmd, producer.Codes(), api.InputCodes(), readerCodes())
 	s.in.register(cmd)
 	return cmd
 }
