@@ -58,6 +58,9 @@ func (m *Model) Basis(counts ...int) Basis {
 // ReadNotes says in sentences what was read.
 func ReadNotes(info record.Info, records, distinctKeys int64) []string {
 	details := []string{"format " + info.Format, "key type " + info.KeyType.String()}
+	if info.Topic != nil && info.Coverage == "" {
+		details[0] = "from its oldest record to its newest"
+	}
 	if info.BlankLines > 0 {
 		details = append(details, units.Plural(info.BlankLines, "blank line")+" skipped")
 	}

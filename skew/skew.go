@@ -70,6 +70,10 @@ type Partition struct {
 	Share     float64 `json:"share"`
 	// NullKeys counts the keyless records observed here. They are not part of Records.
 	NullKeys int64 `json:"null_keys,omitempty"`
+	// Observed and Predicted set a live topic's keyed records beside where the client would put them today.
+	// Records is one of the two. They are nil on any other count or input, and where nothing can be predicted.
+	Observed  *int64 `json:"observed_records,omitempty"`
+	Predicted *int64 `json:"predicted_records,omitempty"`
 }
 
 // A HotKey is one of the heaviest keys.
@@ -102,6 +106,9 @@ func Analyze(m *placement.Model, n int, options Options) (*Report, error) {
 		Salting: d.salting(),
 	}
 	if r.PartingCounts, err = d.partingCounts(); err != nil {
+		return nil, err
+	}
+	if err := compareWithTopic(m, r.Partitions); err != nil {
 		return nil, err
 	}
 	r.Summary = d.summary()

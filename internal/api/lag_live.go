@@ -12,6 +12,8 @@ type LiveLag struct {
 	Snapshot *lag.Snapshot
 	// RetentionSeconds is the shortest among the group's topics, 0 if they never expire, or nil if that is not known.
 	RetentionSeconds *float64
+	// Notes are added to the report's assumptions.
+	Notes []string
 }
 
 // realGroup returns the group from a cluster or from saved output. Its Snapshot is nil if there is none.
@@ -41,5 +43,5 @@ func (req LagRequest) fillFromCluster(o *lag.Options, group LiveLag, model *plac
 	if retention != nil && strings.TrimSpace(req.Retention) == "" {
 		o.Retention.Seconds = *retention
 	}
-	return notes, nil
+	return append(notes, group.Notes...), nil
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -70,9 +69,4 @@ func openCluster(t *testing.T) *clustertest.Cluster {
 	kafka.Join("classic", false, 2, "jobs")
 	kafka.Join("modern", true, 2, "jobs")
 	return kafka
-}
-
-func TestTmpServe(t *testing.T) {
-	fmt.Println(openCluster(t).ListenAddrs()[0])
-	time.Sleep(150 * time.Second)
 }

@@ -46,10 +46,18 @@ func printPartitionLoads(p *term.Printer, r *skew.Report) {
 	if r.Bytes != nil {
 		headers = append(headers, ">Bytes")
 	}
+	beside := r.Partitions[0].Observed != nil
+	if beside {
+		headers[1] = ">Observed"
+		headers = slices.Insert(headers, 2, ">Predicted")
+	}
 	peak := float64(r.Partitions[*r.BusiestPartition].Records)
 	var rows [][]term.Cell
 	for _, part := range shown {
 		row := term.Row(term.Plain, strconv.Itoa(part.Partition), units.Count(part.Records), units.Percent(part.Share), units.Count(part.Keys))
+		if beside {
+			row = slices.Replace(row, 1, 2, term.Row(term.Plain, units.Count(*part.Observed), units.Count(*part.Predicted))...)
+		}
 		if part.Bytes != nil {
 			row = append(row, term.Cell{Text: units.Bytes(float64(*part.Bytes))})
 		}

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -20,12 +21,25 @@ type tally struct {
 	removed int64 // by compaction
 	deleted int64 // by retention, during the read
 
+	skippedOlder bool // some record was stamped before the window
+
 	first, last int64 // the times of the first and last record that has a credible one
+	newest      int64 // the latest time that is not in the future
 
 	fetchedBytes, fetchedOffsets, largestBatch int64
 }
 
 func (t tally) offsets() int64 { return t.records + t.skipped + t.removed + t.deleted }
+
+func (t *tally) count(millis, now int64) {
+	t.records++
+	if millis > 0 && millis <= now+clockSkew.Milliseconds() {
+		t.first, t.last = cmp.Or(t.first, millis), millis
+	}
+	if millis <= now {
+		t.newest = max(t.newest, millis)
+	}
+}
 
 // bytesPerOffset is measured on the wire. It is 0 before the first fetch.
 func (t tally) bytesPerOffset() int64 { return t.fetchedBytes / max(t.fetchedOffsets, 1) }
@@ -41,14 +55,14 @@ const (
 type decoder struct {
 	worker       int
 	emit         emitFunc
-	from, latest int64 // Unix milliseconds
+	from, now    int64 // Unix milliseconds
 	options      kgo.ProcessFetchPartitionOpts
 	decompressor *reusingDecompressor
 	rows         record.Batch
 }
 
 func newDecoder(worker int, emit emitFunc, from int64, now time.Time) *decoder {
-	d := &decoder{worker: worker, emit: emit, from: from, latest: now.Add(clockSkew).UnixMilli(), decompressor: newDecompressor()}
+	d := &decoder{worker: worker, emit: emit, from: from, now: now.UnixMilli(), decompressor: newDecompressor()}
 	d.options = kgo.ProcessFetchPartitionOpts{KeepControlRecords: true, Pools: []kgo.Pool{&recordPool{}}}
 	return d
 }
@@ -91,18 +105,13 @@ func (d *decoder) add(c *cursor, records []*kgo.Record, aborted abortedSet) erro
 	for _, r := range records {
 		millis := max(r.Timestamp.UnixMilli(), 0)
 		if millis > 0 && millis < d.from {
-			c.skipped++
+			c.skipped, c.skippedOlder = c.skipped+1, true
 			continue
 		}
 		if len(r.Key) > keys.MaxSize {
 			return fmt.Errorf("partition %d, offset %d: %w", c.partition, r.Offset, keys.ErrTooLong)
 		}
-		if millis > 0 && millis <= d.latest {
-			if c.last = millis; c.first == 0 {
-				c.first = millis
-			}
-		}
-		c.records++
+		c.count(millis, d.now)
 		if d.addRow(r, c.partition, millis); len(d.rows.Keys) >= rowsPerEmit || len(d.rows.Data) >= bytesPerEmit {
 			if err := d.flush(); err != nil {
 				return err

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/keyspread/keyspread/finding"
@@ -54,10 +55,8 @@ func (o outcome) info(keyType keys.Serializer) record.Info {
 	}
 	topic.From, topic.To = o.times()
 	topic.Rate = o.rate(topic.To - topic.From)
-	source, coverage := "topic "+o.topic.name, o.coverage(topic)
-	if coverage == "" && total.records > 0 && total.deleted == 0 {
-		source = "all of " + source
-	} else if total.records == 0 && o.window.from > 0 {
+	source := "topic " + o.topic.name
+	if total.records == 0 && o.window.from > 0 {
 		source += " since " + stamp(o.window.from)
 	}
 	return record.Info{
@@ -65,13 +64,13 @@ func (o outcome) info(keyType keys.Serializer) record.Info {
 		Format:     "kafka",
 		KeyType:    keyType,
 		Partitions: len(o.tallies),
-		Coverage:   coverage,
+		Coverage:   o.coverage(topic),
 		Topic:      topic,
 		Findings:   o.findings(topic, total),
 	}
 }
 
-// times looks only at each partition's first and last record, so a stray timestamp between them does no harm.
+// times starts at each partition's first record, not its oldest, so that one stray timestamp cannot dilute the rate.
 func (o outcome) times() (from, to int64) {
 	for p, t := range o.tallies {
 		if t.first == 0 {
@@ -81,7 +80,7 @@ func (o outcome) times() (from, to int64) {
 		if listed := o.window.times[p]; listed > 0 && t.offsets() < o.window.spans[p].size() {
 			first = min(first, listed) // a sample starts after the window does
 		}
-		from, to = min(cmp.Or(from, first), first), max(to, t.last)
+		from, to = min(cmp.Or(from, first), first), max(to, t.last, t.newest)
 	}
 	return from, max(from, to)
 }
@@ -100,7 +99,8 @@ func (o outcome) rate(millis int64) *float64 {
 }
 
 func (o outcome) coverage(topic *record.Topic) string {
-	if topic.SampledShare == 1 && o.window.size() == o.topic.stored.size() {
+	leftOut := o.window.size() < o.topic.stored.size() || slices.ContainsFunc(o.tallies, func(t tally) bool { return t.skippedOlder })
+	if topic.SampledShare == 1 && !leftOut {
 		return ""
 	}
 	share := "all"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/internal/api"
@@ -42,7 +43,7 @@ func (g Group) ForLag() api.LiveLag {
 			s.Idle = append(s.Idle, m.ID)
 		}
 	}
-	return api.LiveLag{Snapshot: s, RetentionSeconds: g.shortestRetention()}
+	return api.LiveLag{Snapshot: s, RetentionSeconds: g.shortestRetention(), Notes: g.clientNotes()}
 }
 
 func (g Group) shortestRetention() *float64 {
@@ -93,10 +94,26 @@ func (g Group) ForAssign(weigh bool) (api.LiveGroup, error) {
 	}
 	protocol := map[bool]string{false: "classic", true: "KIP-848"}[g.ServerSide]
 	live.Notes = []string{fmt.Sprintf("Read group %s from the cluster (%s protocol, assignor %s).", g.Name, protocol, g.Assignor)}
+	live.Notes = append(live.Notes, g.clientNotes()...)
 	if weigh {
 		g.weigh(&live)
 	}
 	return live, nil
+}
+
+// clientNotes tells whose the member ids are. A classic one starts with its client id, but KIP-848's are random.
+func (g Group) clientNotes() []string {
+	const most = 12
+	var pairs []string
+	for _, m := range g.Members {
+		if !strings.HasPrefix(m.ID, m.ClientID) {
+			pairs = append(pairs, m.ID+" is "+m.ClientID)
+		}
+	}
+	if len(pairs) == 0 || len(pairs) > most {
+		return nil
+	}
+	return []string{"By client id, " + units.List(pairs, "and") + "."}
 }
 
 // assignor returns "" for one that keyspread does not model, such as Kafka Streams'.

@@ -107,3 +107,14 @@ func TestPeakIsTheBusiestHour(t *testing.T) {
 	kafka.Produce("rush", records)
 	wantNear(t, "peak", *read(t, kafka, "rush", cluster.ReadOptions{Peak: true}).Topic.Peak, 1500.0/120, 0.01)
 }
+
+func TestLateRecordsDoNotShortenTheWindow(t *testing.T) {
+	t.Parallel()
+	kafka := clustertest.Start(t, kfake.SeedTopics(1, "t"))
+	records := clustertest.Records(101, 101, time.Second)
+	records[50].Timestamp = time.UnixMilli(1)
+	records[60].Timestamp = time.Now().Add(time.Hour)
+	records[10], records[100] = records[100], records[10]
+	kafka.Produce("t", records)
+	wantNear(t, "rate", read(t, kafka, "t", cluster.ReadOptions{}).rate(), 1, 1e-9)
+}
