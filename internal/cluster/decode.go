@@ -1,13 +1,11 @@
 package cluster
 
 import (
-	"cmp"
-	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/keyspread/keyspread/keys"
@@ -26,7 +24,7 @@ type tally struct {
 	first, last int64 // the times of the first and last record that has a credible one
 	newest      int64 // the latest time that is not in the future
 
-	fetchedBytes, fetchedOffsets, largestBatch int64
+	fetchedBytes, fetchedRecords, largestBatch int64
 }
 
 func (t tally) offsets() int64 { return t.records + t.skipped + t.removed + t.deleted }
@@ -34,15 +32,17 @@ func (t tally) offsets() int64 { return t.records + t.skipped + t.removed + t.de
 func (t *tally) count(millis, now int64) {
 	t.records++
 	if millis > 0 && millis <= now+clockSkew.Milliseconds() {
-		t.first, t.last = cmp.Or(t.first, millis), millis
+		if t.last = millis; t.first == 0 {
+			t.first = millis
+		}
 	}
 	if millis <= now {
 		t.newest = max(t.newest, millis)
 	}
 }
 
-// bytesPerOffset is measured on the wire. It is 0 before the first fetch.
-func (t tally) bytesPerOffset() int64 { return t.fetchedBytes / max(t.fetchedOffsets, 1) }
+// bytesPerRecord is measured on the wire. It is 0 before the first fetch.
+func (t tally) bytesPerRecord() int64 { return t.fetchedBytes / max(t.fetchedRecords, 1) }
 
 const (
 	rowsPerEmit  = 4096
@@ -50,90 +50,79 @@ const (
 	clockSkew    = 24 * time.Hour // a record stamped further ahead than this says nothing of the rate
 )
 
-// A decoder turns fetched bytes into rows for one worker. It hands franz-go one batch at a time and lends
-// it the same memory for each, so that values cost no more than the largest batch.
+// A decoder turns fetched bytes into rows for one worker.
 type decoder struct {
-	worker       int
-	emit         emitFunc
-	from, now    int64 // Unix milliseconds
-	options      kgo.ProcessFetchPartitionOpts
-	decompressor *reusingDecompressor
-	rows         record.Batch
+	worker    int
+	emit      emitFunc
+	from, now int64 // Unix milliseconds
+	reader    *batchReader
+	rows      record.Batch
 }
 
 func newDecoder(worker int, emit emitFunc, from int64, now time.Time) *decoder {
-	d := &decoder{worker: worker, emit: emit, from: from, now: now.UnixMilli(), decompressor: newDecompressor()}
-	d.options = kgo.ProcessFetchPartitionOpts{KeepControlRecords: true, Pools: []kgo.Pool{&recordPool{}}}
-	return d
+	return &decoder{worker: worker, emit: emit, from: from, now: now.UnixMilli(), reader: newBatchReader()}
 }
 
 // decode emits the answer's records up to the end of the current stripe, and moves its cursor past them.
 func (d *decoder) decode(a answer) error {
 	stripe, aborted := a.stripes[0], newAbortedSet(a.reply.AbortedTransactions)
 	offset, seen := stripe.start, int64(0)
-	for batch, rest, ok := cutBatch(a.reply.RecordBatches); ok && offset < stripe.end; batch, rest, ok = cutBatch(rest) {
-		d.options.Offset = offset
-		part, next := kgo.ProcessFetchPartition(d.options, &kmsg.FetchResponseTopicPartition{RecordBatches: batch}, d.decompressor, nil)
-		if part.Err != nil {
-			return fmt.Errorf("partition %d is unreadable at offset %d: %w", a.partition, offset, part.Err)
+	for data, rest, ok := cutBatch(a.reply.RecordBatches); ok && offset < stripe.end; data, rest, ok = cutBatch(rest) {
+		b, err := d.reader.read(data)
+		if err != nil {
+			return fmt.Errorf("partition %d is unreadable at offset %d: %w", a.partition, offset, err)
 		}
-		records := part.Records
-		for len(records) > 0 && records[len(records)-1].Offset >= stripe.end {
-			records = records[:len(records)-1]
-		}
-		if err := d.add(a.cursor, records, aborted); err != nil {
+		a.fetchedBytes, a.fetchedRecords = a.fetchedBytes+int64(len(data)), a.fetchedRecords+int64(len(b.entries))
+		a.largestBatch = max(a.largestBatch, int64(len(data)))
+		wanted := within(b.entries, span{offset, stripe.end})
+		if aborted.hides(b) {
+			a.skipped += int64(len(wanted))
+		} else if err := d.add(a.cursor, wanted); err != nil {
 			return err
 		}
-		a.fetchedBytes += int64(len(batch))
-		a.fetchedOffsets += max(next-int64(binary.BigEndian.Uint64(batch)), next-offset)
-		a.largestBatch = max(a.largestBatch, int64(len(batch)))
-		offset, seen = next, seen+int64(len(records))
+		offset, seen = max(offset, b.next), seen+int64(len(wanted))
 	}
 	if offset == stripe.start {
-		return fmt.Errorf("partition %d is unreadable at offset %d: its batch holds fewer records than it claims", a.partition, offset)
+		return fmt.Errorf("partition %d is unreadable at offset %d: the broker sends only earlier records", a.partition, offset)
 	}
 	a.removed += a.advance(min(offset, stripe.end)) - seen
 	return d.flush()
 }
 
-// add takes the records of one batch, which share a producer and a transaction.
-func (d *decoder) add(c *cursor, records []*kgo.Record, aborted abortedSet) error {
-	if len(records) > 0 && aborted.hides(records[0]) {
-		c.skipped += int64(len(records))
-		return nil
+func within(entries []entry, s span) []entry {
+	for len(entries) > 0 && entries[0].offset < s.start {
+		entries = entries[1:]
 	}
-	for _, r := range records {
-		millis := max(r.Timestamp.UnixMilli(), 0)
-		if millis > 0 && millis < d.from {
-			c.skipped, c.skippedOlder = c.skipped+1, true
-			continue
-		}
-		if len(r.Key) > keys.MaxSize {
-			return fmt.Errorf("partition %d, offset %d: %w", c.partition, r.Offset, keys.ErrTooLong)
-		}
-		c.count(millis, d.now)
-		if d.addRow(r, c.partition, millis); len(d.rows.Keys) >= rowsPerEmit || len(d.rows.Data) >= bytesPerEmit {
-			if err := d.flush(); err != nil {
-				return err
-			}
-		}
+	for len(entries) > 0 && entries[len(entries)-1].offset >= s.end {
+		entries = entries[:len(entries)-1]
 	}
-	return nil
+	return entries
 }
 
-func (d *decoder) addRow(r *kgo.Record, partition int32, millis int64) {
-	kind := record.Exact
-	if r.Key == nil {
-		kind = record.Null
+func (d *decoder) add(c *cursor, entries []entry) error {
+	rows := &d.rows
+	for i := range entries {
+		e := &entries[i]
+		millis, kind := max(e.millis, 0), record.Exact
+		switch {
+		case millis > 0 && millis < d.from:
+			c.skipped, c.skippedOlder = c.skipped+1, true
+			continue
+		case len(e.key) > keys.MaxSize:
+			return fmt.Errorf("partition %d, offset %d: %w", c.partition, e.offset, keys.ErrTooLong)
+		case e.key == nil:
+			kind = record.Null
+		}
+		c.count(millis, d.now)
+		rows.AppendKey(e.key, kind)
+		rows.Bytes = append(rows.Bytes, e.size)
+		rows.Partitions = append(rows.Partitions, c.partition)
+		rows.Times = append(rows.Times, millis)
 	}
-	size := len(r.Key) + len(r.Value)
-	for _, header := range r.Headers {
-		size += len(header.Key) + len(header.Value)
+	if len(rows.Keys) < rowsPerEmit && len(rows.Data) < bytesPerEmit {
+		return nil
 	}
-	d.rows.AppendKey(r.Key, kind)
-	d.rows.Bytes = append(d.rows.Bytes, int64(size))
-	d.rows.Partitions = append(d.rows.Partitions, partition)
-	d.rows.Times = append(d.rows.Times, millis)
+	return d.flush()
 }
 
 func (d *decoder) flush() error {
@@ -142,19 +131,6 @@ func (d *decoder) flush() error {
 	}
 	defer d.rows.Reset()
 	return d.emit(d.worker, &d.rows)
-}
-
-// cutBatch splits off the first batch. A broker may cut the last one short.
-func cutBatch(data []byte) (batch, rest []byte, whole bool) {
-	const header = 12 // an offset and a length, in every version of the format
-	if len(data) < header {
-		return nil, nil, false
-	}
-	size := header + int64(binary.BigEndian.Uint32(data[8:]))
-	if size > int64(len(data)) {
-		return nil, nil, false
-	}
-	return data[:size], data[size:], true
 }
 
 // An abortedSet holds, by producer, the ascending first offsets of the aborted transactions still ahead.
@@ -171,13 +147,13 @@ func newAbortedSet(transactions []kmsg.FetchResponseTopicPartitionAbortedTransac
 	return set
 }
 
-// hides reports whether a batch, given by its first record, is a marker or was aborted. Batches must come in order.
-func (s abortedSet) hides(r *kgo.Record) bool {
+// hides reports whether a batch is a marker or was aborted. Batches must come in order.
+func (s abortedSet) hides(b batch) bool {
 	const abortMarker = "\x00\x00" // the type, after two bytes of version
-	ahead := s[r.ProducerID]
-	aborted := r.Attrs.IsTransactional() && len(ahead) > 0 && ahead[0] <= r.Offset
-	if aborted && r.Attrs.IsControl() && len(r.Key) >= 4 && string(r.Key[2:4]) == abortMarker {
-		s[r.ProducerID] = ahead[1:]
+	ahead := s[b.producer]
+	aborted := b.transactional && len(ahead) > 0 && ahead[0] < b.next
+	if aborted && b.control && len(b.entries) > 0 && strings.HasSuffix(string(b.entries[0].key), abortMarker) {
+		s[b.producer] = ahead[1:]
 	}
-	return aborted || r.Attrs.IsControl()
+	return aborted || b.control
 }

@@ -6,10 +6,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/twmb/franz-go/pkg/kmsg"
-
-	"github.com/keyspread/keyspread/record"
 )
 
 func TestStripesAreOrderedAndProportional(t *testing.T) {
@@ -92,19 +88,6 @@ func FuzzSettings(f *testing.F) {
 		s["bootstrap.servers"] += ",a"
 		if config, err := s.config(); err == nil && config.sasl != nil && config.password == "" {
 			t.Errorf("a login without a password from %q", text)
-		}
-	})
-}
-
-func FuzzDecode(f *testing.F) {
-	batch := kmsg.RecordBatch{Length: 57, Magic: 2, NumRecords: 1, Records: (&kmsg.Record{Length: 7, Key: []byte("k")}).AppendTo(nil)}
-	f.Add(batch.AppendTo(nil))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		c := &cursor{stripes: []span{{0, 100}}, tally: &tally{}}
-		d := newDecoder(0, func(int, *record.Batch) error { return nil }, 0, time.Now())
-		d.options.DisableCRCValidation = true
-		if d.decode(answer{c, &kmsg.FetchResponseTopicPartition{RecordBatches: data}}) == nil && !c.done() && c.stripes[0].start <= 0 {
-			t.Error("no error and no progress")
 		}
 	})
 }

@@ -43,8 +43,8 @@ func (c *cursor) advance(offset int64) (passed int64) {
 // fetchBytes asks for about what is left of the stripe, so that a sample does not pay for the records between stripes.
 func (c *cursor) fetchBytes() int32 {
 	const slack = 32 << 10
-	perOffset := cmp.Or(c.bytesPerOffset(), 256)
-	return int32(min(min(c.stripes[0].size(), mostPartitionBytes)*perOffset+max(c.largestBatch, slack), mostPartitionBytes))
+	perRecord := cmp.Or(c.bytesPerRecord(), 256)
+	return int32(min(min(c.stripes[0].size(), mostPartitionBytes)*perRecord+max(c.largestBatch, slack), mostPartitionBytes))
 }
 
 // A scanner fetches stripes with plain Fetch requests. franz-go's consumer cannot stop at an offset, or tell

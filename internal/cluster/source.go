@@ -123,6 +123,6 @@ func (s source) defaultBudget(ctx context.Context, topic snapshot, w window) (in
 	if err != nil {
 		return 0, err
 	}
-	fitting := defaultMaxBytes / max(tallies[busiest].bytesPerOffset(), 1)
+	fitting := defaultMaxBytes / max(tallies[busiest].bytesPerRecord(), 1)
 	return min(max(fitting, fewestRecords), DefaultMaxRecords), nil
 }
