@@ -4,24 +4,30 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/keyspread/keyspread/record"
 )
 
-// An entry is all that keyspread needs of a record.
+// An entry is all that keyspread needs of a record. It holds no pointer, which would cost a write barrier.
 type entry struct {
 	offset, millis, size int64
-	key                  []byte // nil for a null key
+	key                  record.Span // in its batch's data
 }
 
 // A batch is valid until its reader's next read.
 type batch struct {
+	data                   []byte
 	entries                []entry
 	next                   int64 // the offset after it, even if compaction has removed its last records
 	producer               int64
 	transactional, control bool
 }
+
+func (b batch) key(e *entry) []byte { return b.data[e.key.Start:e.key.End] }
 
 // cutBatch splits off the first batch. A broker may cut the last one short.
 func cutBatch(data []byte) (batch, rest []byte, whole bool) {
@@ -85,40 +91,45 @@ func (r *batchReader) read(data []byte) (batch, error) {
 		return batch{}, errDamagedBatch
 	}
 	return batch{
-		entries: r.entries, next: header.FirstOffset + int64(header.LastOffsetDelta) + 1, producer: header.ProducerID,
+		data: header.Records, entries: r.entries, next: header.FirstOffset + int64(header.LastOffsetDelta) + 1, producer: header.ProducerID,
 		transactional: header.Attributes&transactionalBit != 0, control: header.Attributes&controlBit != 0,
 	}, nil
 }
 
 // walk fills entries, and reports whether every record was whole.
 func (r *batchReader) walk(header *kmsg.RecordBatch) bool {
-	r.entries = r.entries[:0]
 	data, at := header.Records, 0
-	for range header.NumRecords {
-		var length, timeDelta, offsetDelta, headers int64
+	if header.NumRecords < 0 || int(header.NumRecords) > len(data) {
+		return false
+	}
+	r.entries = slices.Grow(r.entries[:0], int(header.NumRecords))[:header.NumRecords]
+	for i := range r.entries {
+		var length, timeDelta, offsetDelta, keySize, valueSize, headers int64
 		length, at = varint(data, at)
 		end := int64(at) + length
 		timeDelta, at = varint(data, at+1) // past the attributes
 		offsetDelta, at = varint(data, at)
-		var key, value, name []byte
-		key, at = field(data, at)
-		value, at = field(data, at)
-		size := len(key) + len(value)
-		for headers, at = varint(data, at); headers > 0 && at <= len(data); headers-- {
-			name, at = field(data, at)
-			value, at = field(data, at)
-			size += len(name) + len(value)
+		keySize, at = varint(data, at)
+		e := &r.entries[i]
+		e.key.Start, at = uint32(at), skip(data, at, keySize)
+		if e.key.End, e.key.Kind = uint32(at), record.Exact; keySize < 0 {
+			e.key.Kind = record.Null
+		}
+		valueSize, at = varint(data, at)
+		e.size = max(keySize, 0) + max(valueSize, 0)
+		headers, at = varint(data, skip(data, at, valueSize))
+		for fields := 2 * headers; fields > 0 && at <= len(data); fields-- {
+			valueSize, at = varint(data, at)
+			e.size, at = e.size+max(valueSize, 0), skip(data, at, valueSize)
 		}
 		if at > len(data) || int64(at) != end {
 			return false
 		}
-		millis := header.FirstTimestamp + timeDelta
-		if header.Attributes&appendTimeBit != 0 {
-			millis = header.MaxTimestamp
+		if e.offset, e.millis = header.FirstOffset+offsetDelta, header.FirstTimestamp+timeDelta; header.Attributes&appendTimeBit != 0 {
+			e.millis = header.MaxTimestamp
 		}
-		r.entries = append(r.entries, entry{header.FirstOffset + offsetDelta, millis, int64(size), key})
 	}
-	return header.NumRecords >= 0
+	return true
 }
 
 // varint returns the number at a position, and the position after it, which is past the end if there is none.
@@ -132,16 +143,9 @@ func varint(data []byte, at int) (int64, int) {
 	return int64(zigzag>>1) ^ -int64(zigzag&1), at + 1
 }
 
-// field is varint for bytes that follow their length. A negative length gives nil.
-func field(data []byte, at int) ([]byte, int) {
-	length, at := varint(data, at)
-	if length < 0 {
-		return nil, at
-	}
-	if length > int64(len(data)-at) {
-		return nil, len(data) + 1
-	}
-	return data[at : at+int(length)], at + int(length)
+// skip returns the position after a field, or one past the end if it does not fit. A null field's size is negative.
+func skip(data []byte, at int, size int64) int {
+	return at + int(min(max(size, 0), int64(len(data)+1-at)))
 }
 
 // readWithLibrary takes any format, and so serves for records written before Kafka 0.11.
@@ -154,7 +158,11 @@ func readWithLibrary(data []byte) (batch, error) {
 		for _, header := range r.Headers {
 			size += len(header.Key) + len(header.Value)
 		}
-		b.entries[i] = entry{r.Offset, r.Timestamp.UnixMilli(), int64(size), r.Key}
+		key := record.Span{Start: uint32(len(b.data)), End: uint32(len(b.data) + len(r.Key))}
+		if b.data = append(b.data, r.Key...); r.Key == nil {
+			key.Kind = record.Null
+		}
+		b.entries[i] = entry{r.Offset, r.Timestamp.UnixMilli(), int64(size), key}
 	}
 	return b, part.Err
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/keyspread/keyspread/record"
 )
 
 // seal encodes a batch with its length and checksum.
@@ -51,19 +53,13 @@ func randomBatch(random *rand.Rand) kmsg.RecordBatch {
 	return b
 }
 
-// agree fails if the reader accepts a batch and the library makes something else of it.
-func agree(t *testing.T, reader *batchReader, data []byte) error {
-	got, err := reader.read(data)
-	if err != nil {
-		return err
+// contents lists all that a batch says, wherever in memory its keys are.
+func contents(b batch) []any {
+	all := []any{b.next}
+	for _, e := range b.entries {
+		all = append(all, e.offset, e.millis, e.size, e.key.Kind, string(b.key(&e)))
 	}
-	want, err := readWithLibrary(data)
-	if diff := cmp.Diff(append([]entry{}, got.entries...), want.entries, cmp.AllowUnexported(entry{}), cmp.Comparer(func(a, b []byte) bool {
-		return bytes.Equal(a, b) && (a == nil) == (b == nil)
-	})); err != nil || diff != "" || got.next != want.next {
-		t.Fatalf("next is %d, want %d; %v %s", got.next, want.next, err, diff)
-	}
-	return nil
+	return all
 }
 
 func TestBatchReaderAgreesWithTheLibrary(t *testing.T) {
@@ -71,8 +67,10 @@ func TestBatchReaderAgreesWithTheLibrary(t *testing.T) {
 	for range 500 {
 		b := randomBatch(random)
 		data := seal(b)
-		if err := agree(t, reader, data); err != nil {
-			t.Fatal(err)
+		got, err := reader.read(data)
+		want, wantErr := readWithLibrary(data)
+		if diff := cmp.Diff(contents(want), contents(got)); err != nil || wantErr != nil || diff != "" {
+			t.Fatal(err, wantErr, diff)
 		}
 		data[checksummedAt+random.IntN(len(data)-checksummedAt)]++
 		b.NumRecords++
@@ -89,8 +87,8 @@ func TestRecordsFromBeforeBatchesAreRead(t *testing.T) {
 	binary.BigEndian.PutUint32(data[8:], uint32(len(data)-12))
 	binary.BigEndian.PutUint32(data[12:], crc32.ChecksumIEEE(data[magicAt:]))
 	got, err := newBatchReader().read(data)
-	want := batch{entries: []entry{{7, 1e12, 3, []byte("k")}}, next: 8}
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(batch{}, entry{})); err != nil || diff != "" {
+	want := []any{int64(8), int64(7), int64(1e12), int64(3), record.Exact, "k"}
+	if diff := cmp.Diff(want, contents(got)); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -101,7 +99,7 @@ func FuzzBatch(f *testing.F) {
 	f.Add(seed.Records, uint8(1))
 	f.Fuzz(func(t *testing.T, records []byte, count uint8) {
 		b, err := newBatchReader().read(seal(kmsg.RecordBatch{Records: records, NumRecords: int32(count)}))
-		if err == nil && len(b.entries) != int(count) {
+		if err == nil && len(contents(b)) != 1+5*int(count) {
 			t.Errorf("%d of %d records, and no error", len(b.entries), count)
 		}
 	})

@@ -77,7 +77,7 @@ func (d *decoder) decode(a answer) error {
 		wanted := within(b.entries, span{offset, stripe.end})
 		if aborted.hides(b) {
 			a.skipped += int64(len(wanted))
-		} else if err := d.add(a.cursor, wanted); err != nil {
+		} else if err := d.add(a.cursor, b, wanted); err != nil {
 			return err
 		}
 		offset, seen = max(offset, b.next), seen+int64(len(wanted))
@@ -99,22 +99,20 @@ func within(entries []entry, s span) []entry {
 	return entries
 }
 
-func (d *decoder) add(c *cursor, entries []entry) error {
+func (d *decoder) add(c *cursor, b batch, entries []entry) error {
 	rows := &d.rows
 	for i := range entries {
 		e := &entries[i]
-		millis, kind := max(e.millis, 0), record.Exact
-		switch {
-		case millis > 0 && millis < d.from:
+		millis, key := max(e.millis, 0), b.key(e)
+		if millis > 0 && millis < d.from {
 			c.skipped, c.skippedOlder = c.skipped+1, true
 			continue
-		case len(e.key) > keys.MaxSize:
+		}
+		if len(key) > keys.MaxSize {
 			return fmt.Errorf("partition %d, offset %d: %w", c.partition, e.offset, keys.ErrTooLong)
-		case e.key == nil:
-			kind = record.Null
 		}
 		c.count(millis, d.now)
-		rows.AppendKey(e.key, kind)
+		rows.AppendKey(key, e.key.Kind)
 		rows.Bytes = append(rows.Bytes, e.size)
 		rows.Partitions = append(rows.Partitions, c.partition)
 		rows.Times = append(rows.Times, millis)
@@ -152,7 +150,7 @@ func (s abortedSet) hides(b batch) bool {
 	const abortMarker = "\x00\x00" // the type, after two bytes of version
 	ahead := s[b.producer]
 	aborted := b.transactional && len(ahead) > 0 && ahead[0] < b.next
-	if aborted && b.control && len(b.entries) > 0 && strings.HasSuffix(string(b.entries[0].key), abortMarker) {
+	if aborted && b.control && len(b.entries) > 0 && strings.HasSuffix(string(b.key(&b.entries[0])), abortMarker) {
 		s[b.producer] = ahead[1:]
 	}
 	return aborted || b.control

@@ -126,7 +126,7 @@ func wantError(t *testing.T, err error, text string) {
 func bulky() []*kgo.Record {
 	records := clustertest.Records(400, 400, time.Second)
 	for _, r := range records {
-		r.Value = make([]byte, 10_000)
+		r.Value = make([]byte, 20_000)
 	}
 	return records
 }

@@ -13,10 +13,9 @@ import (
 
 // These bound the memory of a scan: a lane holds one response at a time.
 const (
-	mostLanes          = 8
-	responseBytes      = 4 << 20
-	mostPartitionBytes = 1 << 20
-	fetchWaitMillis    = 100
+	mostLanes       = 8
+	responseBytes   = 4 << 20
+	fetchWaitMillis = 100
 )
 
 // A cursor is what remains to be read of one partition.
@@ -44,7 +43,7 @@ func (c *cursor) advance(offset int64) (passed int64) {
 func (c *cursor) fetchBytes() int32 {
 	const slack = 32 << 10
 	perRecord := cmp.Or(c.bytesPerRecord(), 256)
-	return int32(min(min(c.stripes[0].size(), mostPartitionBytes)*perRecord+max(c.largestBatch, slack), mostPartitionBytes))
+	return int32(min(min(c.stripes[0].size(), responseBytes)*perRecord+max(c.largestBatch, slack), responseBytes))
 }
 
 // A scanner fetches stripes with plain Fetch requests. franz-go's consumer cannot stop at an offset, or tell
