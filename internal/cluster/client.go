@@ -50,12 +50,15 @@ func Dial(ctx context.Context, config Config) (*Client, error) {
 // Close releases the connections.
 func (c *Client) Close() { c.kafka.Close() }
 
+// dialTimeout leaves time to try another broker.
+func (c Config) dialTimeout() time.Duration { return c.Timeout / 3 }
+
 func (c Config) options() []kgo.Opt {
 	options := []kgo.Opt{
 		kgo.SeedBrokers(c.brokers...),
 		kgo.ClientID(c.clientID),
 		kgo.DisableClientMetrics(),
-		kgo.DialTimeout(c.Timeout / 3), // leaves time for the next seed
+		kgo.DialTimeout(c.dialTimeout()),
 		// Client.retry does the waiting, because it remembers why each attempt failed.
 		kgo.RequestRetries(1),
 		kgo.RetryBackoffFn(func(int) time.Duration { return retryPause }),

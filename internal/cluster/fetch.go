@@ -18,18 +18,18 @@ type answer struct {
 // fetch asks the first cursor's leader for all that it leads, and returns the answers that move a cursor on.
 // Kafka owes a whole batch only to the first partition in a request, so only that one's failure is an error.
 // Each other takes its turn at being first.
-func (s scanner) fetch(ctx context.Context, lane []*cursor) ([]answer, error) {
+func (s scanner) fetch(ctx context.Context, link *link, lane []*cursor) ([]answer, error) {
 	first := lane[0]
-	if first.leader < 0 {
+	if first.leader == "" {
 		return nil, kerr.LeaderNotAvailable
 	}
 	request, asked := s.request(lane)
-	response, err := request.RequestWith(ctx, s.client.kafka.Broker(int(first.leader)))
+	response, err := link.fetch(ctx, first.leader, request)
 	if err == nil {
 		err = kerr.ErrorForCode(response.ErrorCode)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("broker %d: %w", first.leader, err)
+		return nil, fmt.Errorf("broker %s: %w", first.leader, err)
 	}
 	var answers []answer
 	err = errNoRecords

@@ -20,8 +20,9 @@ const (
 
 // A cursor is what remains to be read of one partition.
 type cursor struct {
-	partition, leader int32
-	stripes           []span // the first one's start is the next offset to fetch
+	partition int32
+	leader    string // its address, or empty if there is none
+	stripes   []span // the first one's start is the next offset to fetch
 	*tally
 }
 
@@ -64,7 +65,7 @@ func (c *Client) scan(ctx context.Context, topic snapshot, from int64, stripes [
 	var cursors []*cursor
 	for p := range stripes {
 		if len(stripes[p]) > 0 {
-			cursors = append(cursors, &cursor{int32(p), topic.leaders[p], stripes[p], &tallies[p]})
+			cursors = append(cursors, &cursor{int32(p), topic.addresses[topic.leaders[p]], stripes[p], &tallies[p]})
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -80,7 +81,7 @@ func lanes(cursors []*cursor, workers int) [][]*cursor {
 	if workers == 1 {
 		return [][]*cursor{cursors}
 	}
-	byLeader := map[int32][]*cursor{}
+	byLeader := map[string][]*cursor{}
 	for _, c := range cursors {
 		byLeader[c.leader] = append(byLeader[c.leader], c)
 	}
@@ -94,6 +95,8 @@ func lanes(cursors []*cursor, workers int) [][]*cursor {
 
 // drain reads a lane to its end, and fails once the timeout passes without progress.
 func (s scanner) drain(ctx context.Context, lane []*cursor) error {
+	link := &link{config: s.client.config}
+	defer link.close()
 	for len(lane) > 0 {
 		var answers []answer
 		failed := false
@@ -103,7 +106,7 @@ func (s scanner) drain(ctx context.Context, lane []*cursor) error {
 					return err
 				}
 			}
-			answers, err = s.fetch(ctx, lane)
+			answers, err = s.fetch(ctx, link, lane)
 			failed = true
 			return err
 		})
@@ -129,7 +132,7 @@ func (s scanner) findLeaders(ctx context.Context, lane []*cursor) error {
 		return finalf("the topic was deleted and created again")
 	}
 	for _, c := range lane {
-		c.leader = now.leaders[c.partition]
+		c.leader = now.addresses[now.leaders[c.partition]]
 	}
 	return nil
 }

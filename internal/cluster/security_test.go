@@ -19,9 +19,12 @@ import (
 	"github.com/pavlo-v-chernykh/keystore-go/v4"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
+	"github.com/twmb/franz-go/pkg/sasl/plain"
 	"software.sslmate.com/src/go-pkcs12"
 
+	"github.com/keyspread/keyspread/internal/cluster"
 	"github.com/keyspread/keyspread/internal/cluster/clustertest"
 )
 
@@ -155,6 +158,9 @@ func securedBrokers(t *testing.T, ca *tls.Certificate) map[string]string {
 	roots := x509.NewCertPool()
 	roots.AddCert(ca.Leaf)
 	named := []tls.Certificate{*issue("broker", ca, net.IPv4(127, 0, 0, 1))}
+	secure := kgo.DialTLSConfig(&tls.Config{InsecureSkipVerify: true, Certificates: named})
+	login := kgo.SASL(plain.Auth{User: "admin", Pass: password}.AsMechanism())
+	producers := map[string][]kgo.Opt{"tls": {secure}, "nameless": {secure}, "mutual": {secure}, "sasl": {login}, "sasl-tls": {secure, login}}
 	brokers := map[string]string{}
 	for name, options := range map[string][]kfake.Opt{
 		"tls":      {kfake.TLS(&tls.Config{Certificates: named})},
@@ -164,7 +170,10 @@ func securedBrokers(t *testing.T, ca *tls.Certificate) map[string]string {
 		"sasl-tls": {kfake.EnableSASL(), kfake.Superuser("SCRAM-SHA-512", "cy", password), kfake.TLS(&tls.Config{Certificates: named})},
 		"rude":     {kfake.EnableSASL()},
 	} {
-		kafka := clustertest.Start(t, append(options, kfake.NumBrokers(1))...)
+		kafka := clustertest.Start(t, append(options, kfake.NumBrokers(1), kfake.SeedTopics(1, "t"), kfake.Superuser("PLAIN", "admin", password))...)
+		if producer, ok := producers[name]; ok {
+			kafka.Produce("t", clustertest.Records(3, 3, time.Second), producer...)
+		}
 		brokers[name] = kafka.Brokers()
 		kafka.ControlKey(int16(kmsg.SASLAuthenticate), func(request kmsg.Request) (kmsg.Response, error, bool) {
 			kafka.KeepControl()
@@ -191,9 +200,12 @@ func TestSecuritySettings(t *testing.T) {
 			for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") + "\r\n\r\n"} {
 				path := filepath.Join(t.TempDir(), "client.properties")
 				check(t, os.WriteFile(path, []byte(saved), 0o600))
-				_, err := tryDial(t, brokers[c.broker], path, 0)
+				client, err := tryDial(t, brokers[c.broker], path, 0)
 				if c.want == "" {
 					check(t, err)
+					got, err := tryRead(t, client.Source("t", cluster.ReadOptions{}), 1, nil) // over a connection of its own
+					check(t, err)
+					wantNear(t, "records", float64(got.total), 3, 0)
 				} else if wantError(t, err, c.want); err != nil && strings.Contains(err.Error(), password) {
 					t.Errorf("the secret is in %q", err)
 				}

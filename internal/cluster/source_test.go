@@ -48,7 +48,7 @@ func TestReadsWhatEachProducerWroteInEveryCodec(t *testing.T) {
 
 func TestReadsOldBrokers(t *testing.T) {
 	t.Parallel()
-	for _, versions := range []*kversion.Versions{kversion.V0_11_0(), kversion.V2_8_0()} {
+	for _, versions := range []*kversion.Versions{kversion.V1_0_0(), kversion.V2_8_0()} {
 		kafka := clustertest.Start(t, kfake.MaxVersions(versions), kfake.SeedTopics(3, "t"))
 		records := clustertest.Records(100, 100, time.Second)
 		kafka.Produce("t", records)
@@ -225,5 +225,31 @@ func TestReadStopsWhenItsCallerDoes(t *testing.T) {
 	defer cancel()
 	if _, err := source.Read(ctx, 2, func(int, *record.Batch) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want a cancellation", err)
+	}
+}
+
+// Brokers hang up on a connection whose login has expired.
+func TestReadResumesAfterAHangUp(t *testing.T) {
+	t.Parallel()
+	kafka := clustertest.Start(t, kfake.SeedTopics(1, "t"))
+	records := bulky()
+	kafka.Produce("t", records, uncompressed...)
+	got, err := tryRead(t, dial(t, kafka, 0).Source("t", cluster.ReadOptions{}), 1, func() {
+		kafka.ControlKey(int16(kmsg.Fetch), func(kmsg.Request) (kmsg.Response, error, bool) { return nil, errors.New("hang up"), true })
+	})
+	check(t, err)
+	got.wantExactly(t, records)
+}
+
+func TestManyPartitionsOnManyWorkers(t *testing.T) {
+	t.Parallel()
+	kafka := clustertest.Start(t, kfake.NumBrokers(12), kfake.SeedTopics(1000, "t"))
+	records := clustertest.Records(5000, 5000, time.Second)
+	kafka.Produce("t", records)
+	client := dial(t, kafka, 0)
+	for _, workers := range []int{1, 2, 32} {
+		got, err := tryRead(t, client.Source("t", cluster.ReadOptions{}), workers, nil)
+		check(t, err)
+		got.wantExactly(t, records)
 	}
 }

@@ -118,3 +118,15 @@ func TestLateRecordsDoNotShortenTheWindow(t *testing.T) {
 	kafka.Produce("t", records)
 	wantNear(t, "rate", read(t, kafka, "t", cluster.ReadOptions{}).rate(), 1, 1e-9)
 }
+
+func TestDefaultSampleOfLargeRecordsIsSmaller(t *testing.T) {
+	t.Parallel()
+	kafka := clustertest.Start(t, kfake.SeedTopics(1, "t"))
+	records := clustertest.Records(5000, 5000, time.Second)
+	for _, r := range records[5000-32:] {
+		r.Value = make([]byte, 500_000)
+	}
+	kafka.Produce("t", records[:5000-32])
+	kafka.Produce("t", records[5000-32:], kgo.ProducerBatchCompression(kgo.NoCompression()))
+	wantNear(t, "the sample", float64(read(t, kafka, "t", cluster.ReadOptions{}).total), 1e9/500_000, 0.01)
+}
