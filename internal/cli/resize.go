@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyspread/keyspread/assign"
-	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/term"
 	"github.com/keyspread/keyspread/partition"
@@ -62,6 +61,6 @@ holds for any keys. A range of counts is ranked.`,
 	complete(cmd, "assignor", assign.Assignors())
 	registerClientFlags(cmd, &req.ClientFields)
 	in.register(cmd)
-	out.register(cmd, resize.Codes(), api.InputCodes(), readerCodes(), dump.Codes())
+	out.register(cmd, resize.Codes(), api.InputCodes(), readerCodes())
 	return cmd
 }
