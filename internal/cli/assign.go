@@ -11,8 +11,6 @@ import (
 	"github.com/keyspread/keyspread/internal/term"
 )
 
-func init() { addCommand(groupCapacity, newAssign) }
-
 func newAssign() *cobra.Command {
 	var (
 		req           api.AssignRequest

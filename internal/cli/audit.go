@@ -8,8 +8,6 @@ import (
 	"github.com/keyspread/keyspread/internal/term"
 )
 
-func init() { addCommand(groupKeys, newAudit) }
-
 func newAudit() *cobra.Command {
 	var (
 		req       api.AuditRequest

@@ -11,8 +11,6 @@ import (
 	"github.com/keyspread/keyspread/partition"
 )
 
-func init() { addCommand(groupExplore, newClients) }
-
 func newClients() *cobra.Command {
 	var out output
 	cmd := &cobra.Command{

@@ -9,8 +9,6 @@ import (
 	"github.com/keyspread/keyspread/lag"
 )
 
-func init() { addCommand(groupCapacity, newLag) }
-
 func newLag() *cobra.Command {
 	var (
 		req      api.LagRequest

@@ -14,8 +14,6 @@ import (
 	"github.com/keyspread/keyspread/internal/term"
 )
 
-func init() { addCommand(groupKeys, newLocate) }
-
 func newLocate() *cobra.Command {
 	var (
 		req   api.LocateRequest

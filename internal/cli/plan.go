@@ -12,8 +12,6 @@ import (
 	"github.com/keyspread/keyspread/plan"
 )
 
-func init() { addCommand(groupCapacity, newPlan) }
-
 func newPlan() *cobra.Command {
 	var (
 		req api.PlanRequest

@@ -12,8 +12,6 @@ import (
 	"github.com/keyspread/keyspread/resize"
 )
 
-func init() { addCommand(groupKeys, newResize) }
-
 func newResize() *cobra.Command {
 	var (
 		req api.ResizeRequest

@@ -65,33 +65,25 @@ func newRoot() *cobra.Command {
 		Long: `keyspread tells, from your real keys, where a key lands under any client, why a topic is skewed,
 what adding partitions breaks, whether consumers keep up and how many partitions to create.
 It never writes to a cluster.`,
-		Example: `  keyspread skew --demo -p 12
+		Example: `  keyspread plan --demo
+  keyspread skew --demo -p 12
   kcat -C -b localhost:9092 -t orders -e -J | keyspread skew -p 12`,
+		Version:       thisBuild().String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, group := range []string{groupKeys, groupCapacity, groupExplore} {
-		root.AddGroup(&cobra.Group{ID: group, Title: group})
-		for _, build := range commands[group] {
-			cmd := build()
-			cmd.GroupID = group
-			cmd.Flags().SortFlags = false
-			root.AddCommand(cmd)
-		}
-	}
+	addGroup(root, "Keys:", newAudit(), newLocate(), newResize(), newSkew())
+	addGroup(root, "Consumers and capacity:", newAssign(), newLag(), newPlan(), newSize())
+	addGroup(root, "Explore:", newClients(), newServe(), newSimulate())
+	root.AddCommand(newVersion())
 	return root
 }
 
-// The headings under which help lists the commands.
-const (
-	groupKeys     = "Keys:"
-	groupCapacity = "Consumers and capacity:"
-	groupExplore  = "Explore:"
-)
-
-var commands = map[string][]func() *cobra.Command{}
-
-// addCommand is called by each command's init.
-func addCommand(group string, build func() *cobra.Command) {
-	commands[group] = append(commands[group], build)
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		cmd.Flags().SortFlags = false
+		root.AddCommand(cmd)
+	}
 }

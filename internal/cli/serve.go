@@ -17,8 +17,6 @@ import (
 	"github.com/keyspread/keyspread/profile"
 )
 
-func init() { addCommand(groupExplore, newServe) }
-
 func newServe() *cobra.Command {
 	var addr string
 	cmd := &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"github.com/keyspread/keyspread/producer"
 )
 
-func init() { addCommand(groupExplore, newSimulate) }
-
 // simulation holds the flags of simulate.
 type simulation struct {
 	request api.SimulateRequest

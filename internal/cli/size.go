@@ -11,8 +11,6 @@ import (
 	"github.com/keyspread/keyspread/sizing"
 )
 
-func init() { addCommand(groupCapacity, newSize) }
-
 func newSize() *cobra.Command {
 	var (
 		req  api.SizeRequest

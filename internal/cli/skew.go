@@ -8,8 +8,6 @@ import (
 	"github.com/keyspread/keyspread/skew"
 )
 
-func init() { addCommand(groupKeys, newSkew) }
-
 func newSkew() *cobra.Command {
 	var (
 		req api.SkewRequest

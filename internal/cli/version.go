@@ -14,7 +14,7 @@ import (
 // release is set by the linker in a release build. Any other build takes its version from the Go toolchain.
 var release string
 
-type build struct {
+type buildInfo struct {
 	Version  string `json:"version"`
 	Commit   string `json:"commit,omitempty"`
 	Modified bool   `json:"modified"`
@@ -22,8 +22,8 @@ type build struct {
 	Platform string `json:"platform"`
 }
 
-func thisBuild() build {
-	b := build{Version: release, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+func thisBuild() buildInfo {
+	b := buildInfo{Version: release, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		b.Version = cmp.Or(b.Version, info.Main.Version)
 		for _, setting := range info.Settings {
@@ -41,7 +41,7 @@ func thisBuild() build {
 	return b
 }
 
-func (b build) String() string {
+func (b buildInfo) String() string {
 	source := ""
 	if b.Commit != "" {
 		source = fmt.Sprintf("commit %.12s, ", b.Commit)
@@ -51,8 +51,6 @@ func (b build) String() string {
 	}
 	return fmt.Sprintf("%s (%s%s, %s)", b.Version, source, b.Go, b.Platform)
 }
-
-func init() { addCommand(groupExplore, newVersion) }
 
 func newVersion() *cobra.Command {
 	var out output
