@@ -30,6 +30,11 @@ func (c *connection) register(cmd *cobra.Command) {
 // given reports whether the flags name a cluster.
 func (c *connection) given() bool { return c.brokers != "" || c.configFile != "" }
 
+// available reports whether the flags or the environment do.
+func (c *connection) available() bool {
+	return c.given() || os.Getenv("KCAT_CONFIG") != "" || os.Getenv("KEYSPREAD_BOOTSTRAP_SERVERS") != ""
+}
+
 // dial connects on its first call, and returns the same client from then on. Calls must not overlap.
 func (c *connection) dial(ctx context.Context) (*cluster.Client, error) {
 	if c.client != nil {

@@ -42,7 +42,7 @@ outputs, or a cluster and --group, it measures the rates too.`,
 				req.Describe = append(req.Describe, api.DescribeOutput{Name: name, Text: text})
 			}
 			var group liveGroup
-			if len(describe) == 0 && in.topic.given() {
+			if len(describe) == 0 && in.topic.available() {
 				group = liveGroup{name: req.Group, interval: req.Interval}
 			}
 			keys, err := group.openKeys(cmd, &in, args)

@@ -113,7 +113,7 @@ func (s settings) protocol() (string, error) {
 		return protocols[0], nil
 	}
 	if !slices.Contains(protocols, protocol) {
-		return "", fmt.Errorf("security.protocol must be %s", units.List(protocols, "or"))
+		return "", fmt.Errorf("security.protocol must be %s, with no quotes or comment on its line", units.List(protocols, "or"))
 	}
 	return protocol, nil
 }

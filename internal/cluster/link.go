@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"io"
 	"net"
-	"slices"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kbin"
@@ -142,7 +141,10 @@ func (l *link) receive() error {
 	if size > largestResponse {
 		return finalf("a batch is larger than the limit of 100 MiB")
 	}
-	l.buffer = slices.Grow(l.buffer[:0], int(size))[:size]
+	if int(size) > cap(l.buffer) {
+		l.buffer = make([]byte, size+size/8) // full responses differ a little in size
+	}
+	l.buffer = l.buffer[:size]
 	_, err := io.ReadFull(l.conn, l.buffer)
 	return err
 }

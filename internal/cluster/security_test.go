@@ -151,6 +151,7 @@ var securityCases = []securityCase{
 	{"old TLS", "tls", trusting + "ssl.enabled.protocols=TLSv1.1", "only TLSv1.2 and TLSv1.3"},
 	{"hardware store", "tls", trusting + "ssl.keystore.type=PKCS11", "ssl.keystore.type"},
 	{"prefixed settings", "tls", "consumer.security.protocol=SSL", `without "consumer." in front`},
+	{"kcat line with a colon", "tls", trusting + "sasl.password: hunter2==", "line 3: expected name=value"},
 	{"kcat line without a value", "tls", trusting + "hunter2", "line 3: expected name=value"},
 }
 

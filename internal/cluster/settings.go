@@ -85,7 +85,8 @@ func parseKcat(text string) (s settings, err error) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		if name, value, ok := strings.Cut(line, "="); ok {
+		// With a colon or a space inside it, a name might hold part of a secret, and errors quote names.
+		if name, value, ok := strings.Cut(line, "="); ok && !strings.ContainsAny(strings.TrimSpace(name), ": \t") {
 			s[canonical(name)] = strings.TrimSpace(value)
 		} else if err == nil {
 			err = fmt.Errorf("line %d: expected name=value", i+1)
