@@ -15,8 +15,12 @@ import (
 // A Service answers the page's calls, over HTTP or inside WebAssembly, and holds the keys that the page has read.
 // It is safe for concurrent use.
 type Service struct {
-	limits Limits
-	held   shelf
+	limits   Limits
+	held     shelf
+	measured lastGroup
+
+	// Cluster, if it is set before the first call, lets the page pick topics and groups.
+	Cluster Cluster
 }
 
 // Limits bound what a Service reads and holds.

@@ -1,8 +1,14 @@
 package api
 
 import (
+	"cmp"
+
+	"github.com/keyspread/keyspread/assign"
+	"github.com/keyspread/keyspread/audit"
+	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/resize"
 	"github.com/keyspread/keyspread/sizing"
 	"github.com/keyspread/keyspread/skew"
 )
@@ -12,9 +18,13 @@ func init() {
 	addCall("choices", callContext.choices)
 	addCall("locate", func(_ callContext, r LocateRequest) (*LocateReport, error) { return Locate(r) })
 	addCall("size", func(_ callContext, r SizeRequest) (*sizing.Report, error) { return Size(r) })
-	addCall("assign", func(c callContext, r AssignRequest) (*AssignReport, error) { return Assign(c.ctx, r, c.input(0)) })
+	addCall("audit", func(c callContext, r AuditRequest) (*audit.Report, error) { return Audit(r, c.input(0), c.input(1)) })
 	addCall("skew", callContext.skew)
 	addCall("skew-counts", callContext.skewCounts)
+	addCall("resize", callContext.resize)
+	addCall("assign", callContext.assign)
+	addCall("lag", callContext.lag)
+	addCall("plan", callContext.plan)
 }
 
 // Choices lists what the page's menus offer.
@@ -22,10 +32,17 @@ type Choices struct {
 	Clients      []partition.Client    `json:"clients"`
 	Partitioners []partition.Algorithm `json:"partitioners"`
 	KeyTypes     []keys.Type           `json:"key_types"`
+	Formats      []dump.Format         `json:"formats"`
+	Assignors    []assign.Assignor     `json:"assignors"`
+	Platforms    []sizing.Platform     `json:"platforms"`
+	HasCluster   bool                  `json:"has_cluster"`
 }
 
 func (c callContext) choices(struct{}) (*Choices, error) {
-	return &Choices{Clients: partition.Clients(), Partitioners: partition.Algorithms(), KeyTypes: keys.Types()}, nil
+	return &Choices{
+		partition.Clients(), partition.Algorithms(), keys.Types(), dump.Formats(), assign.Assignors(), sizing.Platforms(),
+		c.service.Cluster != nil,
+	}, nil
 }
 
 func (c callContext) skew(r SkewRequest) (*skew.Report, error) {
@@ -43,4 +60,51 @@ func (c callContext) skewCounts(r SkewRequest) (*skew.Comparison, error) {
 		err = FieldErrors{{"partitions", "give several counts, such as 6..64"}}
 	}
 	return answer.Comparison, err
+}
+
+func (c callContext) resize(r ResizeRequest) (*resize.Report, error) {
+	r.TopicName, r.BootstrapServer = cmp.Or(r.TopicName, c.topicName()), cmp.Or(r.BootstrapServer, c.topicServer())
+	return Resize(r, c.input(0))
+}
+
+func (c callContext) plan(r PlanRequest) (*PlanResponse, error) {
+	r.TopicName, r.BootstrapServer = cmp.Or(r.TopicName, c.topicName()), cmp.Or(r.BootstrapServer, c.topicServer())
+	r.FromTopic = c.topicName() != ""
+	return Plan(c.ctx, r, c.input(0))
+}
+
+type assignCall struct {
+	AssignRequest
+	GroupReading
+}
+
+func (c callContext) assign(r assignCall) (*AssignReport, error) {
+	if r.TopicName = c.topicName(); r.Group != "" {
+		r.Live = func() (LiveGroup, error) {
+			group, err := c.group(r.GroupReading)
+			if err != nil {
+				return LiveGroup{}, err
+			}
+			return group.ForAssign(true)
+		}
+	}
+	return Assign(c.ctx, r.AssignRequest, c.input(0))
+}
+
+type lagCall struct {
+	LagRequest
+	Reading string `json:"reading"`
+}
+
+func (c callContext) lag(r lagCall) (*LagReport, error) {
+	if r.FromTopic = c.topicName() != ""; r.Group != "" && len(r.Describe) == 0 {
+		r.Live = func() (LiveLag, error) {
+			group, err := c.group(GroupReading{r.Group, r.Interval, r.Reading})
+			if err != nil {
+				return LiveLag{}, err
+			}
+			return group.ForLag(), nil
+		}
+	}
+	return Lag(c.ctx, r.LagRequest, c.input(0))
 }

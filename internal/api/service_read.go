@@ -10,11 +10,19 @@ import (
 	"github.com/keyspread/keyspread/record"
 )
 
-func init() { addCall("read", callContext.read) }
+func init() {
+	addCall("read", callContext.read)
+	addCall("preview", callContext.preview)
+}
 
 // A HoldRequest reads keys for later calls.
 type HoldRequest struct {
 	ReadRequest
+	// MixedDemo asks for the made-up topic that the audit opens on.
+	MixedDemo bool `json:"mixed-demo"`
+	// Topic names a topic of the Service's cluster.
+	Topic string `json:"topic"`
+	SampleFields
 	// Replaces is the id of keys that the caller is done with. They go first, to make room.
 	Replaces string `json:"replaces"`
 }
@@ -25,22 +33,34 @@ type HeldKeys struct {
 	record.Info
 	Records      int64 `json:"records"`
 	DistinctKeys int64 `json:"distinct_keys"`
-	// Observed says whether the records carry their partitions.
-	Observed bool `json:"observed"`
+	// PartitionsSeen is the fewest partitions that the topic can have, or 0 if the records do not carry theirs.
+	PartitionsSeen int `json:"partitions_seen"`
 }
 
-func (c callContext) files() []dump.File {
+func (c callContext) preview(req ReadRequest) (*dump.Preview, error) {
 	if c.file == nil {
-		return nil
+		return nil, errNoKeys
 	}
-	return []dump.File{*c.file}
+	return Preview(req, *c.file)
+}
+
+func (c callContext) source(req HoldRequest) (record.Source, error) {
+	req.MostKeys = c.service.limits.GeneratedKeys
+	switch {
+	case req.Topic != "":
+		return c.topic(req)
+	case req.MixedDemo:
+		return mixedDemo{}, nil
+	case c.file != nil:
+		return Read(req.ReadRequest, *c.file)
+	}
+	return Read(req.ReadRequest)
 }
 
 func (c callContext) read(req HoldRequest) (*HeldKeys, error) {
 	s := c.service
 	s.held.remove(req.Replaces)
-	req.MostKeys = s.limits.GeneratedKeys
-	source, err := Read(req.ReadRequest, c.files()...)
+	source, err := c.source(req)
 	if err != nil {
 		return nil, err
 	}
@@ -54,5 +74,5 @@ func (c callContext) read(req HoldRequest) (*HeldKeys, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &HeldKeys{s.held.put(p), p.Info, p.Records, p.DistinctKeys, p.Observed}, nil
+	return &HeldKeys{s.held.put(p), p.Info, p.Records, p.DistinctKeys, p.PartitionsSeen}, nil
 }

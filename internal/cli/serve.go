@@ -19,15 +19,20 @@ import (
 
 func newServe() *cobra.Command {
 	var addr string
+	var live connection
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Open every calculator and the simulator in a browser",
 		Long: `Serve the web page on this machine: every calculator, with charts, and the producer simulator.
 
 The server listens on loopback only and answers only its own page. Keys that you paste or
-drop go to this process and no further, and are gone when it ends.`,
+drop go to this process and no further, and are gone when it ends.
+
+With -b the page can also pick a topic or consumer group of that cluster. Credentials stay
+in this process, but anyone logged in to this machine can open the page.`,
 		Example: `  keyspread serve
-  keyspread serve --addr 127.0.0.1:0    # any free port`,
+  keyspread serve --addr 127.0.0.1:0    # any free port
+  keyspread serve -b broker:9093 --command-config client.properties`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if _, _, err := net.SplitHostPort(addr); err != nil || !web.IsLoopback(addr) {
@@ -36,10 +41,19 @@ drop go to this process and no further, and are gone when it ends.`,
 			}
 			service := api.NewService(api.Limits{Profiles: 4, Profile: profile.Options{MaxMemory: 512 << 20}, GeneratedKeys: 20_000_000})
 			defer service.Close()
+			if live.given() {
+				client, err := live.dial(cmd.Context())
+				if err != nil {
+					return err
+				}
+				defer live.close()
+				service.Cluster = servedCluster{client, live.printable()}
+			}
 			return serve(cmd, addr, web.Handler(service))
 		},
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8092", "loopback `address` to listen on")
+	live.register(cmd)
 	return cmd
 }
 

@@ -1,4 +1,5 @@
 // The transport to the WebAssembly core, which runs in a worker and answers one call at a time.
+import { cancelled } from './reasons.js';
 
 export const whereKeysGo = 'Everything runs in this browser tab. Keys are never sent anywhere.';
 
@@ -10,8 +11,8 @@ export const whereKeysGo = 'Everything runs in this browser tab. Keys are never 
  * @property {(share: number) => void} [onProgress]
  */
 
-/** How long an abandoned call may run on, in milliseconds. Ending the worker is the only way to stop it, and loses the keys. */
-const patience = 1000;
+/** How long an outdated call may run on, in milliseconds. Ending the worker is the only way to stop it, and loses the keys. */
+const patience = 5000;
 
 /** The first job is the one running. @type {Job[]} */
 const queue = [];
@@ -33,7 +34,7 @@ function abandon(job, reason) {
   job.onProgress = undefined;
   const place = queue.indexOf(job);
   if (place > 0) queue.splice(place, 1);
-  if (place === 0) setTimeout(() => queue[0] === job && restart(reason), job.message.file ? 0 : patience);
+  if (place === 0) setTimeout(() => queue[0] === job && restart(reason), reason === cancelled || job.message.name === 'read' ? 0 : patience);
 }
 
 function startFirst() {

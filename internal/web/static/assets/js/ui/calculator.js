@@ -1,6 +1,10 @@
 // The frame of every calculator: settings at the side, the answer on a board, and the report under it.
 import { Refusal, call } from '../core/call.js';
-import { copyButton, downloadButton } from './buttons.js';
+import { Lasting } from '../core/lasting.js';
+import { cancelled } from '../core/reasons.js';
+import { Awaiting, KeysPanel, valuesOf } from '../keys/panel.js';
+import { explanations } from './explanations.js';
+import { button, copyButton, downloadButton } from './buttons.js';
 import { h, put } from './dom.js';
 import { field, showMistakes } from './fields.js';
 import { problem } from './report.js';
@@ -9,11 +13,18 @@ import { secrets } from './secrets.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./fields.js').FieldSpec} FieldSpec */
+/** @typedef {import('./runner.js').Run} Run */
+/** @typedef {import('../settings.js').Settings} Settings */
+/** @typedef {Record<string, string>} Values */
+/** @typedef {<Name extends keyof Go.Reports>(name: Name, request: object) => Promise<Go.Reports[Name]>} Ask */
 
 /**
  * @typedef {object} Question
- * @property {Record<string, string>} values of the fields, by name
- * @property {<Name extends keyof Go.Reports>(name: Name, request: object) => Promise<Go.Reports[Name]>} ask
+ * @property {Values} values of the fields, by name
+ * @property {Go.api.HeldKeys | undefined} keys
+ * @property {Ask} ask
+ * @property {(title: string, request: [Parameters<Ask>[0], object], show: (report: any) => Child) => Child} later
+ *   is for a slow part that most edits leave alone: it is asked after the answer shows, and remembered
  * @property {(name: string, value: string | number) => void} set changes a field
  */
 
@@ -22,6 +33,7 @@ import { secrets } from './secrets.js';
  * @property {{summary: string}} report downloaded as JSON
  * @property {Array<[value: Child, label: string] | false>} figures the first is the answer in one number
  * @property {Child} body
+ * @property {Child} [actions]
  */
 
 /**
@@ -30,76 +42,175 @@ import { secrets } from './secrets.js';
  * @property {string} lead
  * @property {FieldSpec[]} main the fields above the answer
  * @property {Array<{title: string, fields: FieldSpec[], folded?: boolean}>} groups the fields at the side
+ * @property {import('../keys/panel.js').PanelSpec[]} [keys]
+ * @property {string} [without] the label of a box that leaves the keys out, where they are optional
+ * @property {(values: Values) => boolean} [ignoresKeys]
+ * @property {(keys: Go.api.HeldKeys | undefined, values: Values) => Values} [examples] replaces examples that real input makes wrong
+ * @property {import('./explanations.js').Topic[]} about
  * @property {(question: Question) => Promise<Answer>} answer
  */
 
 /** @param {Calculator} spec @returns {import('../routes.js').Mount} */
 export function calculator(spec) {
-  return (root, settings, leaving) => {
-    /** @type {import('./fields.js').Field[]} */
-    const fields = [];
-    /** @param {FieldSpec} wanted */
-    function add(wanted) {
-      const added = field(wanted, wanted.secret ? secrets : settings);
-      fields.push(added);
-      return added.element;
-    }
-    const trouble = h('div');
-    const board = h('div', { class: 'board' });
-    const body = h('div', { class: 'report', tabindex: -1 });
-    const results = h('div', { class: 'results' }, trouble, board, body);
+  return (root, settings, leaving) => new View(spec, settings, leaving).mount(root);
+}
 
-    /** @param {import('./runner.js').Run} run */
-    async function work({ signal }) {
-      const answer = await spec.answer({
-        values: Object.fromEntries(fields.map((f) => [f.spec.name, f.value()])),
-        ask: (name, request) => call(name, request, { signal }),
-        set: (name, value) => fields.find((f) => f.spec.name === name)?.set(String(value)),
-      });
-      const hadFocus = body.contains(document.activeElement);
-      showMistakes(fields, []);
-      put(trouble);
-      put(board, boardContent(answer, settings));
-      put(body, answer.body);
-      board.hidden = body.hidden = false;
-      if (hadFocus) body.focus({ preventScroll: true });
-    }
+class View {
+  /** @type {import('./fields.js').Field[]} */
+  #fields = [];
+  /** @type {Values} */
+  #examples = {};
+  #trouble = h('div');
+  #board = h('div', { class: 'board' });
+  #body = h('div', { class: 'report', tabindex: -1 });
+  /** @type {Lasting<unknown>} */
+  #slowPart = new Lasting();
+  /** @type {{id: string, report: unknown} | undefined} */
+  #slowAnswer;
 
-    /** An answer to earlier settings must not pass for the answer to these. @param {unknown} error */
-    function fail(error) {
-      const mistakes = error instanceof Refusal ? error.fields : [];
-      const elsewhere = showMistakes(fields, mistakes).map((mistake) => `${mistake.field}: ${mistake.message}`);
-      const marked = fields.filter((f) => mistakes.some((mistake) => mistake.field === f.spec.name)).map((f) => `“${f.spec.label}”`);
-      put(trouble, problem(mistakes.length > 0 ? elsewhere.join('\n') || `check ${marked.join(' and ')}` : error));
-      board.hidden = body.hidden = true;
-    }
+  /** @param {Calculator} spec @param {Settings} settings @param {AbortSignal} leaving */
+  constructor(spec, settings, leaving) {
+    this.spec = spec;
+    this.settings = settings;
+    this.leaving = leaving;
+    this.results = h('div', { class: 'results' }, this.#trouble, this.#board, this.#body);
+    this.runner = runner((run) => this.#work(run), (error) => this.#fail(error), this.results, leaving);
+    this.without = spec.without ? [field({ name: 'even', label: spec.without, kind: 'check' }, settings)] : [];
+    this.panels = (spec.keys ?? []).map((panel) => new KeysPanel(panel, settings, this.without));
+  }
 
-    const { element: working, update } = runner(work, fail, results, leaving);
+  /** @param {HTMLElement} root */
+  mount(root) {
+    const { spec, panels, leaving: signal } = this;
     root.classList.add('calculator');
+    this.results.append(explanations(spec.about));
     put(root,
       h('header', { class: 'heading' }, h('h1', {}, spec.title), h('p', {}, spec.lead)),
-      h('div', { class: 'side' }, spec.groups.map(({ title, fields: wanted, folded }) =>
-        h('details', { class: 'group', open: isOpen(wanted, folded, settings) }, h('summary', {}, title), h('div', { class: 'fields' }, wanted.map(add))))),
-      h('div', { class: 'main-fields' }, spec.main.map(add)),
-      results, working);
-    for (const store of [settings, secrets]) store.addEventListener('change', update, { signal: leaving });
-    update();
-  };
+      h('div', { class: 'side' }, panels.map(({ element }) => element), spec.groups.map((group) => this.#group(group))),
+      h('div', { class: 'main-fields' }, spec.main.map((wanted) => this.#add(wanted))),
+      this.results, this.runner.element);
+    for (const store of [this.settings, secrets, ...panels.map(({ source }) => source)]) store.addEventListener('change', this.runner.update, { signal });
+    if (panels.length > 0) acceptDrops(panels, signal);
+    this.runner.update();
+  }
+
+  /** On a phone groups start folded, to keep the answer near. @param {Calculator['groups'][number]} group */
+  #group({ title, fields, folded }) {
+    const used = fields.some(({ name, setting = name, secret }) => (secret ? secrets.get(setting) : this.settings.params.has(setting)));
+    return h('details', { class: 'group', open: used || (!folded && matchMedia('(min-width: 60rem)').matches) },
+      h('summary', {}, title), h('div', { class: 'fields' }, fields.map((wanted) => this.#add(wanted))));
+  }
+
+  /** @param {FieldSpec} wanted */
+  #add(wanted) {
+    const example = (fallback = '') => this.#examples[wanted.name] ?? fallback;
+    const added = field(wanted, wanted.secret ? secrets : {
+      get: (name, fallback) => this.settings.get(name, example(fallback)),
+      set: (name, value, fallback) => this.settings.set(name, value, example(fallback)),
+    });
+    this.#fields.push(added);
+    return added.element;
+  }
+
+  /** The core drops keys to make room, and loses them when it restarts. @param {Run} run */
+  async #work(run) {
+    try {
+      await this.#answer(run);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.kind !== 'gone') throw error;
+      for (const { source } of this.panels) source.forget();
+      await this.#answer(run);
+    }
+  }
+
+  /** @param {Run} run */
+  async #answer(run) {
+    const held = await this.#loadKeys(run);
+    const keys = held.map(({ id }) => id);
+    this.#replaceExamples(this.spec.examples?.(held[0], valuesOf(this.#fields)) ?? {});
+    run.progress('Working');
+    /** @type {(() => Promise<void>) | undefined} */
+    let finish;
+    this.#show(await this.spec.answer({
+      values: valuesOf(this.#fields),
+      keys: held[0],
+      ask: (name, request) => call(name, request, { keys, signal: run.signal }),
+      set: (name, value) => this.#fields.find(({ spec }) => spec.name === name)?.set(String(value)),
+      later: (title, [name, request], show) => {
+        const id = JSON.stringify([keys, name, request]);
+        if (this.#slowAnswer?.id === id) return show(this.#slowAnswer.report);
+        const place = h('div', { class: 'card pending' }, `${title}…`);
+        finish = async () => {
+          const report = await this.#slowPart.get(id, run.signal, (signal) => call(name, request, { keys, signal })).catch((error) => {
+            if (!(error instanceof Refusal) || error.kind === 'gone') throw error;
+            place.textContent = `${title}: ${error.message}`;
+          });
+          if (!report) return;
+          this.#slowAnswer = { id, report };
+          place.replaceWith(...h('div', {}, show(report)).children);
+        };
+        return place;
+      },
+    }));
+    await finish?.();
+  }
+
+  /** @param {Run} run */
+  async #loadKeys(run) {
+    const unused = this.without[0]?.value() || this.spec.ignoresKeys?.(valuesOf(this.#fields));
+    const held = [];
+    for (const panel of this.panels) held.push(unused ? panel.skip() : await panel.load(run));
+    return held.flatMap((keys) => keys ?? []);
+  }
+
+  /** @param {Values} examples */
+  #replaceExamples(examples) {
+    const before = valuesOf(this.#fields);
+    this.#examples = examples;
+    for (const { spec, value, refresh } of this.#fields) if (value() !== before[spec.name]) refresh();
+  }
+
+  /** @param {Answer} answer */
+  #show({ report, figures, body, actions }) {
+    const hadFocus = this.#body.contains(document.activeElement);
+    showMistakes(this.#fields, []);
+    put(this.#trouble);
+    put(this.#board,
+      h('dl', { class: 'figures' }, figures.map((entry) => entry && h('div', {}, h('dt', {}, entry[1]), h('dd', {}, entry[0])))),
+      h('p', { class: 'summary' }, report.summary),
+      h('div', { class: 'actions' },
+        copyButton('Copy answer', () => report.summary), copyButton('Copy link', () => this.settings.href), actions,
+        downloadButton(this.settings.view, 'json', () => `${JSON.stringify(report, null, 2)}\n`)));
+    put(this.#body, body);
+    this.#board.hidden = this.#body.hidden = false;
+    if (hadFocus) this.#body.focus({ preventScroll: true });
+    announce(report.summary);
+  }
+
+  /** An answer to earlier settings must not pass for the answer to these. @param {unknown} error */
+  #fail(error) {
+    const mistakes = error instanceof Refusal ? error.fields : [];
+    showMistakes(this.#fields, mistakes);
+    const lines = mistakes.map(({ field: name, message }) => `${this.#fields.find(({ spec }) => spec.name === name)?.spec.label ?? name}: ${message}`);
+    put(this.#trouble, error instanceof Awaiting || error === cancelled
+      ? h('div', { class: 'card pending', role: 'status' }, /** @type {Error} */ (error).message, error === cancelled && button('Start again', this.runner.update))
+      : problem(lines.join('\n') || error));
+    this.#board.hidden = this.#body.hidden = true;
+  }
 }
 
-/** On a phone groups start folded, to keep the answer near. @param {FieldSpec[]} fields @param {boolean | undefined} folded @param {import('../settings.js').Settings} settings */
-function isOpen(fields, folded, settings) {
-  return fields.some(({ name, setting = name }) => settings.params.has(setting)) || (!folded && matchMedia('(min-width: 60rem)').matches);
+/** Tells a screen reader of the new answer. @param {string} text */
+function announce(text) {
+  const region = document.getElementById('announcer');
+  if (region && region.textContent !== text) region.textContent = text;
 }
 
-/** @param {Answer} answer @param {import('../settings.js').Settings} settings */
-function boardContent({ report, figures }, settings) {
-  return [
-    h('dl', { class: 'figures' }, figures.map((entry) => entry && h('div', {}, h('dt', {}, entry[1]), h('dd', {}, entry[0])))),
-    h('p', { class: 'summary', role: 'status' }, report.summary),
-    h('div', { class: 'actions' },
-      copyButton('Copy answer', () => report.summary),
-      copyButton('Copy link', () => settings.href),
-      downloadButton(settings.view, 'json', () => `${JSON.stringify(report, null, 2)}\n`)),
-  ];
+/** A file may be dropped anywhere; on a second panel it goes to that one. @param {KeysPanel[]} panels @param {AbortSignal} signal */
+function acceptDrops(panels, signal) {
+  addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(), { signal });
+  addEventListener('drop', (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    (panels.find(({ element }) => element.contains(/** @type {Node} */ (event.target))) ?? panels[0]).choose(event.dataTransfer.files);
+  }, { signal });
 }

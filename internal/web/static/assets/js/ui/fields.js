@@ -24,6 +24,7 @@ import { h, uniqueId } from './dom.js';
  * @property {HTMLElement} element
  * @property {() => string} value
  * @property {(value: string) => void} set as if the user had typed it
+ * @property {() => void} refresh shows the stored value again
  * @property {(message: string) => void} fail an empty message clears the error
  */
 
@@ -52,6 +53,7 @@ export function field(spec, store) {
       show(text);
       edit(text);
     },
+    refresh: () => show(value()),
     fail(message) {
       if (error.textContent !== message) error.textContent = message;
       input.ariaInvalid = message ? 'true' : null;

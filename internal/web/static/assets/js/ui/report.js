@@ -1,7 +1,7 @@
 // The parts that reports are made of.
 import { copyButton } from './buttons.js';
 import { h } from './dom.js';
-import { visible } from './format.js';
+import { percent, visible } from './format.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 
@@ -30,9 +30,9 @@ export function badge(tone, text) {
   return h('span', { class: `badge ${tone}` }, h('span', { class: 'sign', 'aria-hidden': 'true' }, signs[tone]), text);
 }
 
-/** @param {Go.finding.Finding[]} list */
-export function findings(list, title = 'What it means') {
-  return list.length > 0 && section(title, {}, h('ul', { class: 'findings' }, list.map(({ code, severity, message }) =>
+/** @param {Go.finding.Finding[]} found */
+export function findings(found, title = 'What it means') {
+  return found.length > 0 && section(title, {}, h('ul', { class: 'findings' }, found.map(({ code, severity, message }) =>
     h('li', {},
       h('div', {}, badge(/** @type {keyof typeof signs} */ (severity), code), h('span', { class: 'unseen' }, ` (${severity})`)),
       h('p', {}, message)))));
@@ -40,7 +40,7 @@ export function findings(list, title = 'What it means') {
 
 /** What was read and assumed. @param {Array<string[] | null | undefined>} lists */
 export function notes(...lists) {
-  const lines = lists.flatMap((list) => list ?? []);
+  const lines = lists.flatMap((some) => some ?? []);
   return lines.length > 0 && h('ul', { class: 'notes', 'aria-label': 'What was read and assumed' }, lines.map((line) => h('li', {}, line)));
 }
 
@@ -54,6 +54,16 @@ export function snippet(title, text) {
 /** Steps drawn as stops on a line. @param {Array<{name: Child, text: Child}>} steps */
 export function stops(steps) {
   return h('ol', { class: 'stops' }, steps.map(({ name, text }) => h('li', {}, h('b', {}, name), h('div', {}, text))));
+}
+
+/** A share, as a number and a small bar. @param {number} share */
+export function meter(share, full = 1, hot = false) {
+  return h('span', { class: `meter${hot ? ' hot' : ''}` }, percent(share), h('i', { style: { '--filled': `${Math.min(100, (100 * share) / (full || 1))}%` } }));
+}
+
+/** @param {string} title @param {string[]} lines */
+export function list(title, lines) {
+  return lines.length > 0 && section(title, {}, h('ul', { class: 'advice' }, lines.map((line) => h('li', {}, line))));
 }
 
 /** @param {unknown} error */

@@ -1,4 +1,5 @@
 // Keeps an answer up to date as the user types: one question at a time, the newest next, with progress and a way out.
+import { cancelled, superseded } from '../core/reasons.js';
 import { button } from './buttons.js';
 import { h } from './dom.js';
 
@@ -34,8 +35,8 @@ export function runner(work, fail, region, leaving) {
 
   function cancel() {
     outdated = false;
-    running?.abort();
-    fail(new Error('cancelled; change a setting to start again'));
+    running?.abort(cancelled);
+    fail(cancelled);
   }
 
   async function runOnce() {
@@ -53,7 +54,7 @@ export function runner(work, fail, region, leaving) {
     outdated = true;
     const earlier = running;
     if (earlier) {
-      setTimeout(() => running === earlier && earlier.abort(), abandonAfter);
+      setTimeout(() => running === earlier && earlier.abort(superseded), abandonAfter);
       return;
     }
     region.ariaBusy = 'true';

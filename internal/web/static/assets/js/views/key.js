@@ -1,16 +1,19 @@
 // Where one key lands, the working, and every client side by side.
 import { junction } from '../charts/junction.js';
+import { choices } from '../core/choices.js';
+import { serializer } from '../keys/fields.js';
 import { calculator } from '../ui/calculator.js';
 import { h } from '../ui/dom.js';
 import { figure } from '../ui/figure.js';
 import { count, maybe } from '../ui/format.js';
 import { badge, findings, notes, plate, section, stops } from '../ui/report.js';
 import { table } from '../ui/table.js';
-import { client, clientName, partitions, producer, serializer } from './common.js';
+import { client, clientName, partitions, producer } from './common.js';
 
 export const mount = calculator({
   title: 'Which partition does this key land on?',
   lead: 'Computed bit for bit as each producer library does it. They do not all agree.',
+  about: ['placement', 'clients', 'serializer'],
   main: [{ name: 'keys', setting: 'key', label: 'Key', example: 'user-42', placeholder: 'the empty key', secret: true }, partitions],
   groups: [{ title: 'Producer', fields: [client('Java (default)'), ...serializer] }],
 
@@ -61,5 +64,6 @@ function everyClient(results) {
     { name: 'Partitioner', value: (result) => result.partitioner, minor: true },
     { name: 'Partition', value: (result) => result.partition, show: (result) => plate(result.partition, result.agrees ? 'own' : '') },
     { name: 'Agrees', value: (result) => result.agrees, show: agreement },
+    { name: 'To match Java', value: (result) => choices.clients.find(({ id }) => id === result.client)?.java_setting ?? '', minor: true },
   ], { first: results.length, marked: (result) => result === results[0] });
 }

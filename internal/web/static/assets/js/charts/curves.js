@@ -1,0 +1,54 @@
+// Lines over a shared horizontal axis, such as time or the partition count.
+import { s } from '../ui/dom.js';
+import { footAxis, keepInside, level, polyline, roundStep, scale, ticks, valueAxis } from './axes.js';
+
+/**
+ * @typedef {object} Curves
+ * @property {number[]} at ascending
+ * @property {Array<{values: number[], style: string}>} lines the first is drawn on top
+ * @property {string} title of the horizontal axis
+ * @property {(value: number) => string} write
+ * @property {(index: number) => string} tip
+ * @property {(index: number) => void} [pick] told of a click
+ * @property {Array<{value: number, label: string, style?: string}>} [levels]
+ * @property {Array<{index: number, label: string, style: string}>} [points] marked on the first line
+ * @property {Array<{from: number, to: number, label: string}>} [spans] shaded
+ * @property {number} [leastStep] of the horizontal axis
+ */
+
+/** @param {Curves} chart @returns {import('../ui/figure.js').Draw} */
+export function curves({ at, lines, title, write, tip, pick, levels = [], points = [], spans = [], leastStep = 0 }) {
+  return (width) => {
+    const height = width < 500 ? 240 : 290;
+    const box = { left: 52, right: width - 10, top: 22, bottom: height - 36 };
+    const [first, last] = [at[0], at[at.length - 1]];
+    const x = scale(first, last, box.left, box.right);
+    const { y, marks: axis } = valueAxis(box, Math.max(...lines.map(({ values }) => Math.max(...values)), ...levels.map(({ value }) => value)), write);
+    const upright = { y: box.top, height: box.bottom - box.top };
+
+    const shades = spans.filter(({ from }) => from < last).map(({ from, to, label }, i) => [
+      s('rect', { class: 'shade', x: x(from), width: x(Math.min(to, last)) - x(from), ...upright }),
+      s('text', { x: x(from) + 4, y: box.top - 6 + 20 * i }, label),
+    ]);
+    const marked = points.map(({ index, label, style }, i) => {
+      const [cx, cy] = [x(at[index]), y(lines[0].values[index])];
+      return s('g', { class: 'overlay' },
+        s('circle', { class: `point ${style}`, cx, cy, r: 6 }),
+        s('text', { class: 'middle strong halo', x: keepInside(cx, label, box.left, box.right), y: Math.max(cy - 13 - 15 * i, 10) }, label));
+    });
+    const targets = at.map((here, index) => {
+      const [left, right] = [x((here + (at[index - 1] ?? here)) / 2), x((here + (at[index + 1] ?? here)) / 2)];
+      return s('rect', { class: pick ? 'target pick' : 'target', x: left, width: right - left, ...upright, 'data-tip': tip(index), onclick: pick && (() => pick(index)) });
+    });
+    return {
+      height,
+      marks: [
+        shades, axis,
+        levels.map(({ value, label, style }) => level(box, y(value), label, style)),
+        lines.toReversed().map(({ values, style }) => s('path', { class: `line ${style}`, d: polyline(values.map((value, i) => [x(at[i]), y(value)])) })),
+        marked.reverse(), targets,
+        footAxis(box, x, ticks(first, last, Math.max(leastStep, roundStep(last - first, width / 70))), (value) => String(Number(value.toPrecision(9))), title),
+      ],
+    };
+  };
+}

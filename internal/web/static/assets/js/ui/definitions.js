@@ -1,0 +1,27 @@
+// One command or file for each tool, shown one at a time.
+import { h, put } from './dom.js';
+import { field } from './fields.js';
+import { snippet } from './report.js';
+
+/** The tool that the user picked last, in any view. */
+let preferred = '';
+
+/** @param {Array<{target: string, text: string, title?: string, note?: string}>} all */
+export function definitions(all) {
+  if (all.length === 0) return null;
+  const shown = h('div');
+  const current = () => all.find(({ target }) => target === preferred) ?? all[0];
+  function show() {
+    const { target, title, text, note } = current();
+    put(shown, snippet(title ?? target, text), note && h('p', { class: 'hint' }, note));
+  }
+  show();
+  const tool = field({ name: 'tool', label: 'With', kind: 'tabs', options: all.map(({ target }) => target) }, {
+    get: () => current().target,
+    set(_, target) {
+      preferred = target;
+      show();
+    },
+  });
+  return h('div', { class: 'definitions' }, all.length > 1 && tool.element, shown);
+}

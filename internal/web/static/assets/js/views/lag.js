@@ -1,0 +1,126 @@
+// Whether a group catches up, when, and whether retention gets there first.
+import { curves } from '../charts/curves.js';
+import { calculator } from '../ui/calculator.js';
+import { figure } from '../ui/figure.js';
+import { compact, count, duration, maybe, number, percent, ranges, rate, timeUnits, visible } from '../ui/format.js';
+import { badge, findings, list, meter, notes } from '../ui/report.js';
+import { table } from '../ui/table.js';
+import { assignor, consumers, countShown, keys, liveGroup, partitions, producer, producerGroup, rates, reading } from './common.js';
+
+/** @typedef {Go.api.LagReport} Report */
+
+/** Only so many curves can be told apart; the others are drawn faint. */
+const namedCurves = 6;
+
+/** @param {Record<string, string>} values */
+const isReal = (values) => Boolean(values.group || values.describe.trim());
+
+export const mount = calculator({
+  title: 'Will the consumers catch up?',
+  lead: 'The backlog is gone only when the slowest consumer is done, and skew decides which one that is.',
+  about: ['lag', 'idle'],
+  keys,
+  without: 'Leave the keys out: all partitions weigh the same',
+  main: [partitions, consumers],
+  groups: [
+    { title: 'Traffic', fields: [...liveGroup('11s'), ...rates, { name: 'backlog', label: 'Backlog, in records', example: '3M', placeholder: '0' }] },
+    { title: 'What if', fields: [
+      { name: 'burst', label: 'A burst', example: '2x for 8m after 4m', placeholder: 'such as 10x for 15m' },
+      { name: 'outage', label: 'Consumers stop for', placeholder: 'such as 15m' },
+      { name: 'deadline', label: 'Deadline', placeholder: 'none', half: true },
+      { name: 'retention', label: 'Retention', example: '15m', placeholder: '7d', half: true },
+    ] },
+    { title: 'More', folded: true, fields: [
+      assignor,
+      { name: 'retention-bytes', label: 'retention.bytes', placeholder: 'no limit', half: true },
+      { name: 'record-size', label: 'Record size', placeholder: 'such as 1KiB', half: true },
+      { name: 'horizon', label: 'Chart up to', placeholder: 'the end' },
+      ...producerGroup.fields,
+    ] },
+    { title: 'Saved offsets', folded: true, fields: [{ name: 'describe', label: 'kafka-consumer-groups --describe', kind: 'area', secret: true, placeholder: 'Paste its output' }] },
+  ],
+  ignoresKeys: isReal,
+  examples: (held, values) => ({
+    ...countShown(held),
+    ...(isReal(values) || held?.topic) && { burst: '', retention: '' },
+    ...isReal(values) && { partitions: '', consumers: '', backlog: '' },
+    ...(values.group || held?.topic) && { rate: '' },
+    ...values.group && { 'consumer-rate': '' },
+  }),
+
+  async answer({ values, ask }) {
+    const { client, describe, interval, ...rest } = values;
+    const report = await ask('lag', {
+      ...rest, ...producer(client),
+      ...isReal(values) && { partitions: '' },
+      ...values.group ? { interval, reading } : describe.trim() && { describe: [{ name: 'the pasted offsets', text: describe }] },
+    });
+    return {
+      report,
+      figures: [
+        [maybe(report.drain_seconds, duration, 'Never'), report.drain_seconds === null ? 'catches up' : 'until the lag is gone'],
+        report.peak_lag === null ? [rate(report.growth), 'added to the lag'] : [compact(report.peak_lag), 'records at the peak'],
+        report.fewest.consumers !== null && [count(report.fewest.consumers), 'consumers would do'],
+        report.loss_seconds !== null && [duration(report.loss_seconds), 'until records are lost'],
+      ],
+      body: [
+        overTime(report, 'Unread records', ({ records }) => records, compact),
+        findings(report.findings),
+        list('What would help', report.advice),
+        ages(report),
+        members(report),
+        notes(report.input?.notes, report.assumptions),
+      ],
+    };
+  },
+});
+
+/** Returns the largest unit of which a span holds a few. @param {number} seconds */
+const unitFor = (seconds) => timeUnits.findLast(([, size]) => seconds >= 3 * size) ?? timeUnits[1];
+
+/**
+ * @param {Report} report @param {string} title @param {(curve: Go.lag.Curve) => number[]} valuesOf @param {(value: number) => string} write
+ * @param {{note?: string, levels?: import('../charts/curves.js').Curves['levels']}} [extras]
+ */
+function overTime({ chart, summary }, title, valuesOf, write, { note, levels } = {}) {
+  const [unit, size] = unitFor(chart.seconds.at(-1) ?? 0);
+  const shown = chart.consumers.filter((curve) => valuesOf(curve).length > 0);
+  const named = shown.slice(0, namedCurves);
+  const windows = [chart.burst && { ...chart.burst, label: 'burst' }, chart.outage && { ...chart.outage, label: 'outage' }].filter((window) => window !== null);
+  return figure(title, {
+    description: summary,
+    note,
+    legend: [...named.map(({ name }, i) => /** @type {[string, string]} */ ([`line series-${i}`, visible(name, 28)])), shown.length > named.length && ['line faint', 'others']],
+  }, curves({
+    at: chart.seconds.map((seconds) => seconds / size), title: `time from now, in ${unit}`, write, levels,
+    lines: shown.map((curve, i) => ({ values: valuesOf(curve), style: i < namedCurves ? `series-${i}` : 'faint' })),
+    spans: windows.map(({ start_seconds: start, seconds, label }) => ({ from: start / size, to: (start + seconds) / size, label })),
+    tip: (i) => [`After ${duration(chart.seconds[i])}`, ...named.map((curve) => `${visible(curve.name, 28)}: ${write(valuesOf(curve)[i])}`)].join('\n'),
+  }));
+}
+
+/** @param {Report} report */
+function ages(report) {
+  const { consumers: all, retention_seconds: retention } = report.chart;
+  const oldest = Math.max(0, ...all.flatMap((curve) => curve.age_seconds));
+  if (oldest === 0) return null;
+  // A line far above the curves would flatten them.
+  const near = retention !== null && retention <= 8 * oldest;
+  const [unit, size] = unitFor(near ? Math.max(oldest, retention) : oldest);
+  return overTime(report, 'Age of the oldest unread record', (curve) => curve.age_seconds.map((age) => age / size), (age) => `${number(age)} ${unit}`, {
+    note: retention === null ? undefined : near ? 'Records are deleted unread where a curve crosses the retention line.' : `Retention, at ${duration(retention)}, is far above this chart.`,
+    levels: near ? [{ value: retention / size, label: `retention, ${duration(retention)}`, style: 'limit' }] : [],
+  });
+}
+
+/** @param {Report} report */
+function members(report) {
+  return table('Every consumer', report.consumers, [
+    { name: 'Consumer', value: ({ name }) => name, show: ({ name }) => visible(name, 40) },
+    { name: 'Partitions', value: (row) => ranges(row.partitions.map((i) => report.partitions[i].partition), 6), minor: true },
+    { name: 'Receives', value: (row) => row.rate, format: rate, minor: true },
+    { name: 'Busy', value: (row) => row.utilization, format: percent, show: ({ utilization: busy }) => (busy === null ? '–' : meter(busy, 1, busy >= 1)) },
+    { name: 'Lag now', value: (row) => row.backlog, format: count, minor: true },
+    { name: 'Drains in', value: (row) => row.drain_seconds, format: duration, show: (row) => (row.drain_seconds === null ? badge('critical', 'never') : duration(row.drain_seconds)) },
+  ], { marked: (row) => row === report.consumers[report.slowest] });
+}
