@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { after, before, describe } from 'node:test';
 import { fileURLToPath } from 'node:url';
@@ -17,6 +18,10 @@ export const repository = fileURLToPath(new URL('..', import.meta.url));
 export const binary = join(repository, 'bin/keyspread');
 export const siteFolder = join(repository, 'bin/site');
 
+/** Holds the files that tests drop on the page. The command runs in it, so that both name a file alike. */
+export const scratch = mkdtempSync(join(tmpdir(), 'keyspread-browser-'));
+process.on('exit', () => rmSync(scratch, { recursive: true }));
+
 const executablePath = process.env.CHROMIUM ?? ['/usr/bin/chromium', '/usr/bin/chromium-browser', '/usr/bin/google-chrome'].find(existsSync);
 if (!executablePath && process.env.CI) throw new Error('Chromium is missing, and CI must run the browser tests');
 
@@ -24,7 +29,7 @@ if (!executablePath && process.env.CI) throw new Error('Chromium is missing, and
 export const skip = !executablePath && 'no Chromium found; install it or set CHROMIUM to its path';
 
 /** @param {string[]} args */
-const go = (...args) => execFileSync('go', args, { cwd: repository, stdio: 'inherit' });
+export const go = (...args) => execFileSync('go', args, { cwd: repository, stdio: 'inherit' });
 
 export const launch = () => chromium.launch({ executablePath });
 
@@ -66,7 +71,7 @@ export const buildCommand = () => go('build', '-o', binary, './cmd/keyspread');
 
 /** Returns what the command prints with --json. @param {string[]} args */
 export function command(...args) {
-  return JSON.parse(execFileSync(binary, [...args, '--json'], { cwd: repository, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: 1 << 28 }));
+  return JSON.parse(execFileSync(binary, [...args, '--json'], { cwd: scratch, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: 1 << 28 }));
 }
 
 /** Waits until the view has caught up with its settings. @param {Page} page */

@@ -26,6 +26,15 @@ const (
 	headers     = "# keyspread\n/\n  Content-Security-Policy: " + web.NoFraming + "\n/index.html\n  Content-Security-Policy: " + web.NoFraming + "\n"
 )
 
+const module = "github.com/keyspread/keyspread/"
+
+// coldPackages do no work for each key. They are compiled without inlining, which makes the download smaller.
+var coldPackages = []string{
+	"encoding/json", "encoding/csv", "fmt", "reflect", "time", "os", "syscall/...", "crypto/...", "log", "context",
+	module + "internal/api", module + "internal/units", module + "assign", module + "lag", module + "plan",
+	module + "sizing", module + "skew", module + "scenario",
+}
+
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
@@ -68,8 +77,12 @@ func (s site) addCore() error {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	wasm := filepath.Join(scratch, "keyspread.wasm")
-	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "github.com/keyspread/keyspread/cmd/keyspread-wasm")
-	compile.Env, compile.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWASM=satconv,signext"), os.Stderr
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm}
+	for _, name := range coldPackages {
+		args = append(args, "-gcflags="+name+"=-l")
+	}
+	compile := exec.Command("go", append(args, module+"cmd/keyspread-wasm")...)
+	compile.Env, compile.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
 	if err := compile.Run(); err != nil {
 		return fmt.Errorf("compiling the core: %w", err)
 	}
@@ -78,7 +91,11 @@ func (s site) addCore() error {
 		return err
 	}
 	s[core+"transport.js"] = bytes.ReplaceAll(s[core+"transport.js"], []byte("./http.js"), []byte("./wasm.js"))
-	if s[core+"keyspread.wasm"], err = os.ReadFile(wasm); err != nil {
+	compiled, err := os.ReadFile(wasm)
+	if err != nil {
+		return err
+	}
+	if s[core+"keyspread.wasm"], err = joinSegments(compiled); err != nil {
 		return err
 	}
 	// The glue must come from the toolchain that compiled the core.

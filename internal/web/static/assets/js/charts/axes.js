@@ -28,7 +28,7 @@ export function ticks(low, high, step) {
  */
 export function valueAxis(box, high, write, leastStep = 0) {
   const y = scale(0, high || 1, box.bottom, box.top);
-  const marks = ticks(0, high || 1, Math.max(leastStep, roundStep(high, 5))).map((value) => [
+  const marks = ticks(0, high || 1, Math.max(leastStep, roundStep(high, 6))).map((value) => [
     s('path', { class: value === 0 ? 'axis' : 'grid', d: `M${box.left} ${y(value)}H${box.right}` }),
     s('text', { class: 'end', x: box.left - 6, y: y(value) + 4 }, write(value)),
   ]);
@@ -49,6 +49,15 @@ export function level(box, y, label, style = '') {
     label && s('text', { class: 'end strong halo', x: box.right, y: y - 6 }, label));
 }
 
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement('canvas').getContext('2d'));
+const family = getComputedStyle(document.documentElement).getPropertyValue('--sans');
+
+/** Measures a chart's label, since system fonts differ widely. @param {string} text */
+export function textWidth(text, weight = 'normal') {
+  ruler.font = `${weight} 12px ${family}`;
+  return ruler.measureText(text).width;
+}
+
 /** @param {number[][]} points */
 export function polyline(points) {
   return points.map(([x, y], i) => `${i ? 'L' : 'M'}${x.toFixed(1)} ${y.toFixed(1)}`).join('');
@@ -56,6 +65,6 @@ export function polyline(points) {
 
 /** Returns where to centre a label so that it stays inside a chart. @param {number} x @param {string} label @param {number} left @param {number} right */
 export function keepInside(x, label, left, right) {
-  const half = label.length * 3.7;
+  const half = textWidth(label, 'bold') / 2;
   return Math.max(left + half, Math.min(x, right - half));
 }

@@ -1,7 +1,7 @@
 // A column for each item, with named parts marked inside it. Where items outnumber pixels, a column stands for several.
 import { s } from '../ui/dom.js';
 import { count } from '../ui/format.js';
-import { footAxis, keepInside, level, roundStep, ticks, valueAxis } from './axes.js';
+import { footAxis, keepInside, level, roundStep, textWidth, ticks, valueAxis } from './axes.js';
 
 /**
  * @typedef {object} Column
@@ -28,7 +28,7 @@ const narrowestColumn = 4;
 export function columns({ columns: all, noun, name, tip, write, levels = [], leastStep }) {
   return (width) => {
     const height = width < 500 ? 250 : 320;
-    const box = { left: 46, right: width, top: 22, bottom: height - 36 };
+    const box = { left: 50, right: width, top: 22, bottom: height - 36 };
     const perColumn = Math.ceil((all.length * narrowestColumn) / (box.right - box.left));
     const shown = tallestOfEach(all, perColumn);
     const pitch = (box.right - box.left) / shown.length;
@@ -54,7 +54,7 @@ export function columns({ columns: all, noun, name, tip, write, levels = [], lea
     const taken = [];
     const flags = shown.filter((index) => all[index].flag).sort((a, b) => all[b].value - all[a].value).map((index) => {
       const flag = all[index].flag ?? '';
-      const place = { x: keepInside(x(index), flag, box.left, box.right), y: y(all[index].value) - 7, half: flag.length * 3.7 };
+      const place = { x: keepInside(x(index), flag, box.left, box.right), y: y(all[index].value) - 7, half: textWidth(flag, 'bold') / 2 + 2 };
       if (taken.some((other) => Math.abs(other.x - place.x) < other.half + place.half && Math.abs(other.y - place.y) < 14)) return null;
       taken.push(place);
       return s('text', { class: 'middle strong halo', x: place.x, y: place.y }, flag);

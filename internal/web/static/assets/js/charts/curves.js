@@ -14,15 +14,21 @@ import { footAxis, keepInside, level, polyline, roundStep, scale, ticks, valueAx
  * @property {Array<{index: number, label: string, style: string}>} [points] marked on the first line
  * @property {Array<{from: number, to: number, label: string}>} [spans] shaded
  * @property {number} [leastStep] of the horizontal axis
+ * @property {boolean} [doubling] gives each doubling the same width on that axis
  */
 
 /** @param {Curves} chart @returns {import('../ui/figure.js').Draw} */
-export function curves({ at, lines, title, write, tip, pick, levels = [], points = [], spans = [], leastStep = 0 }) {
+export function curves({ at, lines, title, write, tip, pick, levels = [], points = [], spans = [], leastStep = 0, doubling }) {
   return (width) => {
     const height = width < 500 ? 240 : 290;
     const box = { left: 52, right: width - 10, top: 22, bottom: height - 36 };
     const [first, last] = [at[0], at[at.length - 1]];
-    const x = scale(first, last, box.left, box.right);
+    const stretch = doubling ? Math.log2 : Number;
+    const across = scale(stretch(first), stretch(last), box.left, box.right);
+    const x = (/** @type {number} */ value) => across(stretch(value));
+    const labelled = doubling
+      ? ticks(stretch(first), stretch(last), 1).map((power) => 2 ** power)
+      : ticks(first, last, Math.max(leastStep, roundStep(last - first, width / 70)));
     const { y, marks: axis } = valueAxis(box, Math.max(...lines.map(({ values }) => Math.max(...values)), ...levels.map(({ value }) => value)), write);
     const upright = { y: box.top, height: box.bottom - box.top };
 
@@ -47,7 +53,7 @@ export function curves({ at, lines, title, write, tip, pick, levels = [], points
         levels.map(({ value, label, style }) => level(box, y(value), label, style)),
         lines.toReversed().map(({ values, style }) => s('path', { class: `line ${style}`, d: polyline(values.map((value, i) => [x(at[i]), y(value)])) })),
         marked.reverse(), targets,
-        footAxis(box, x, ticks(first, last, Math.max(leastStep, roundStep(last - first, width / 70))), (value) => String(Number(value.toPrecision(9))), title),
+        footAxis(box, x, labelled, (value) => String(Number(value.toPrecision(9))), title),
       ],
     };
   };

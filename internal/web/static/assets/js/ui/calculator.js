@@ -3,10 +3,11 @@ import { Refusal, call } from '../core/call.js';
 import { Lasting } from '../core/lasting.js';
 import { cancelled } from '../core/reasons.js';
 import { Awaiting, KeysPanel, valuesOf } from '../keys/panel.js';
-import { explanations } from './explanations.js';
 import { button, copyButton, downloadButton } from './buttons.js';
 import { h, put } from './dom.js';
+import { explanations } from './explanations.js';
 import { field, showMistakes } from './fields.js';
+import { labels } from './flags.js';
 import { problem } from './report.js';
 import { runner } from './runner.js';
 import { secrets } from './secrets.js';
@@ -52,7 +53,10 @@ import { secrets } from './secrets.js';
 
 /** @param {Calculator} spec @returns {import('../routes.js').Mount} */
 export function calculator(spec) {
-  return (root, settings, leaving) => new View(spec, settings, leaving).mount(root);
+  return (root, settings, leaving) => {
+    labels.clear();
+    new View(spec, settings, leaving).mount(root);
+  };
 }
 
 class View {

@@ -1,5 +1,6 @@
 // Form fields, each with a place for its error beside it.
 import { h, uniqueId } from './dom.js';
+import { labels, reword } from './flags.js';
 
 /**
  * @typedef {object} FieldSpec
@@ -43,6 +44,7 @@ export function field(spec, store) {
   input.setAttribute('aria-labelledby', `${id}-label`);
   input.setAttribute('aria-describedby', `${id}-error${spec.hint ? ` ${id}-hint` : ''}`);
   show(value());
+  labels.set(name, spec.label);
   return {
     spec,
     value,
@@ -55,7 +57,7 @@ export function field(spec, store) {
     },
     refresh: () => show(value()),
     fail(message) {
-      if (error.textContent !== message) error.textContent = message;
+      if (error.textContent !== reword(message)) error.textContent = reword(message);
       input.ariaInvalid = message ? 'true' : null;
       if (message) error.closest('details')?.setAttribute('open', '');
     },

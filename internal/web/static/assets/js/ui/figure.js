@@ -1,4 +1,5 @@
 // The frame around a chart. It draws the chart at the width it has, so that text keeps its size on any screen.
+import { textWidth } from '../charts/axes.js';
 import { downloadButton } from './buttons.js';
 import { h, put, s } from './dom.js';
 import { section } from './report.js';
@@ -47,9 +48,9 @@ export function figure(title, { description, note, legend = [] }, draw) {
 
 /** The legend is part of the drawing, so that a download has it too. @param {LegendEntry[]} entries @param {number} width @param {number} top */
 function drawLegend(entries, width, top) {
-  let [x, y] = [0, top + 16];
+  let [x, y] = [0, top + 20];
   const marks = entries.map(([style, label]) => {
-    const room = 40 + label.length * 6.3;
+    const room = 40 + textWidth(label);
     if (x > 0 && x + room - 16 > width) [x, y] = [0, y + 20];
     const swatch = /\b(line|rule)\b/.test(style) ? s('path', { class: style, d: 'M0 -4h16' }) : s('rect', { class: style, y: -10, width: 16, height: 12, rx: 2 });
     const entry = s('g', { transform: `translate(${x + 1} ${y})` }, swatch, s('text', { x: 22 }, label));

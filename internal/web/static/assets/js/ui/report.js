@@ -1,6 +1,7 @@
 // The parts that reports are made of.
 import { copyButton } from './buttons.js';
 import { h } from './dom.js';
+import { reword } from './flags.js';
 import { percent, visible } from './format.js';
 
 /** @typedef {import('./dom.js').Child} Child */
@@ -35,13 +36,13 @@ export function findings(found, title = 'What it means') {
   return found.length > 0 && section(title, {}, h('ul', { class: 'findings' }, found.map(({ code, severity, message }) =>
     h('li', {},
       h('div', {}, badge(/** @type {keyof typeof signs} */ (severity), code), h('span', { class: 'unseen' }, ` (${severity})`)),
-      h('p', {}, message)))));
+      h('p', {}, reword(message))))));
 }
 
 /** What was read and assumed. @param {Array<string[] | null | undefined>} lists */
 export function notes(...lists) {
   const lines = lists.flatMap((some) => some ?? []);
-  return lines.length > 0 && h('ul', { class: 'notes', 'aria-label': 'What was read and assumed' }, lines.map((line) => h('li', {}, line)));
+  return lines.length > 0 && h('ul', { class: 'notes', 'aria-label': 'What was read and assumed' }, lines.map((line) => h('li', {}, reword(line))));
 }
 
 /** Text to paste into a shell or a file. @param {string} title @param {string} text */
@@ -63,10 +64,10 @@ export function meter(share, full = 1, hot = false) {
 
 /** @param {string} title @param {string[]} lines */
 export function list(title, lines) {
-  return lines.length > 0 && section(title, {}, h('ul', { class: 'advice' }, lines.map((line) => h('li', {}, line))));
+  return lines.length > 0 && section(title, {}, h('ul', { class: 'advice' }, lines.map((line) => h('li', {}, reword(line)))));
 }
 
 /** @param {unknown} error */
 export function problem(error) {
-  return h('div', { class: 'problem', role: 'alert' }, badge('critical', 'No answer'), h('p', {}, error instanceof Error ? error.message : String(error)));
+  return h('div', { class: 'problem', role: 'alert' }, badge('critical', 'No answer'), h('p', {}, reword(error instanceof Error ? error.message : String(error))));
 }

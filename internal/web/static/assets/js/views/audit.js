@@ -5,7 +5,7 @@ import { calculator } from '../ui/calculator.js';
 import { h } from '../ui/dom.js';
 import { figure } from '../ui/figure.js';
 import { count, percent, plural, ranges } from '../ui/format.js';
-import { badge, findings, keyText, notes, plate, section } from '../ui/report.js';
+import { badge, findings, notes, plate, section } from '../ui/report.js';
 import { table } from '../ui/table.js';
 import { clientName, keyColumn } from './common.js';
 
@@ -45,7 +45,7 @@ export const mount = calculator({
           { name: 'Last record of the old', value: (resize) => resize.last_old },
           { name: 'First of the new', value: (resize) => resize.first_new },
         ]),
-        report.splits.length > 0 && table('Heaviest split keys', report.splits, [keyColumn, records, places('Partitions', (row) => row.partitions)]),
+        report.splits.length > 0 && table('Heaviest split keys', report.splits, [keyColumn, records, places('Partitions', (row) => row.partitions)], { first: 6 }),
         report.schema_ids.examples.length > 0 && table('Keys that differ only in their schema id', report.schema_ids.examples, [
           keyColumn, { name: 'Schema ids', value: ({ ids }) => ids.join(', ') }, places('Partitions', (row) => row.partitions),
         ]),
@@ -70,7 +70,7 @@ const nameOf = (match) => `${match.alternative ? 'or ' : ''}${match.partitioner}
 function explained({ matches, unmatched, summary }) {
   const bars = matches.map((match, i) => ({
     label: nameOf(match), value: match.share, text: percent(match.share), style: i === 0 || match.alternative ? '' : 'chosen',
-    detail: match.clients.length > 0 ? `the default of ${match.clients.map(clientName).join(', ')}` : 'no client’s default',
+    detail: match.clients.length > 0 ? `the default of ${match.clients.slice(0, 2).map(clientName).join(', ')}${match.clients.length > 2 ? ` and ${match.clients.length - 2} more` : ''}` : 'no client’s default',
   }));
   if (unmatched.share > 0) bars.push({ label: 'No known partitioner', value: unmatched.share, text: percent(unmatched.share), style: 'alarm', detail: 'custom, explicit or round-robin' });
   return bars.length > 0 && figure('What explains the records', { description: summary }, rows(bars));
@@ -81,7 +81,7 @@ function evidence({ matches, unmatched }) {
   const examples = [...matches.map((match) => ({ ...match, by: nameOf(match) })), { ...unmatched, by: 'no known partitioner' }]
     .flatMap(({ examples: some, by }) => some.slice(0, 3).map((example) => ({ ...example, by })));
   return examples.length > 0 && table('Example keys', examples, [
-    { name: 'Key', value: ({ key }) => key, show: ({ key }) => keyText(key) },
+    keyColumn,
     { name: 'Seen on', value: ({ partition }) => partition, show: ({ partition }) => plate(partition) },
     { name: 'Explained by', value: ({ by }) => by },
   ]);

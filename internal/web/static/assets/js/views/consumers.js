@@ -79,16 +79,18 @@ function members(report, { values, set }) {
   }
   /** @param {string} name */
   const oneMore = (name) => () => set(name, (Number(values[name]) || 0) + 1);
+  const actions = [
+    button('+ Add a consumer', oneMore('join'), { class: 'primary' }),
+    button('− Remove one', oneMore('leave')),
+    Boolean(values.join || values.leave) && button('Undo', () => ['join', 'leave'].forEach((name) => set(name, ''))),
+  ];
   const card = table('Assignment', rows, [
     { name: 'Consumer', value: ({ id }) => id, show: (member) => h('div', { class: 'member' }, visible(member.id, 40), state(member)) },
     { name: 'Partitions', value: ({ id }) => [...of(report.result, id)].map(([topic, some]) => `${topic}: ${some.join(' ')}`).join(' | '), show: ({ id }) => owned(id) },
     { name: 'Count', value: (member) => member.count, format: count },
     { name: 'Load', value: ({ share }) => share, format: percent, show: ({ share }) => meter(share, report.busiest_share) },
   ], { first: 24, marked: ({ id }) => id === report.busiest, note: change ? 'A plus marks a partition gained, and a struck number one given up.' : undefined });
-  card.append(h('div', { class: 'actions below' },
-    button('+ Add a consumer', oneMore('join'), { class: 'primary' }),
-    button('− Remove one', oneMore('leave')),
-    Boolean(values.join || values.leave) && button('Undo', () => ['join', 'leave'].forEach((name) => set(name, '')))));
+  card.querySelector('header')?.after(h('div', { class: 'actions above' }, actions));
   return card;
 }
 

@@ -27,7 +27,7 @@ export const mount = calculator({
     return {
       report,
       figures: [
-        [maybe(report.imbalance, times), 'the mean, on the busiest'],
+        [maybe(report.imbalance, times), 'busiest ÷ mean'],
         [maybe(report.busiest_share, percent), `on partition ${report.busiest_partition ?? '–'}`],
         [count(report.empty_partitions), `empty, of ${count(report.partition_count)}`],
         report.parallelism_ceiling !== null && [number(report.parallelism_ceiling), 'useful consumers at most'],
@@ -91,7 +91,7 @@ function byCount({ counts, best, floor_share: floor, summary }, current, choose)
     note: summary,
     legend: [['line', 'Busiest partition’s share'], ['line faint', 'An even share'], floor !== null && ['rule limit', 'The hottest key alone']],
   }, curves({
-    at, title: 'partitions', write: percent, leastStep: 1,
+    at, title: 'partitions', write: percent, leastStep: 1, doubling: at[0] < countsAtOnce,
     lines: [{ values: counts.map(({ busiest_share: share }) => share ?? 0), style: '' }, { values: counts.map(({ fair_share: share }) => share), style: 'faint' }],
     levels: floor === null ? [] : [{ value: floor, label: '', style: 'limit' }],
     points: points.filter(({ index }) => index >= 0),

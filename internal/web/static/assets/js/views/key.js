@@ -59,11 +59,13 @@ function everyClient(results) {
     if (result.partition === null) return badge('info', 'varies');
     return result.agrees ? badge('good', 'same') : badge('warning', 'differs');
   }
+  /** @param {Go.api.Location} result */
+  const remedy = (result) => choices.clients.find(({ id }) => id === result.client)?.java_setting ?? '';
   return table('Every client', results, [
     { name: 'Client', value: (result) => clientName(result.client) },
     { name: 'Partitioner', value: (result) => result.partitioner, minor: true },
     { name: 'Partition', value: (result) => result.partition, show: (result) => plate(result.partition, result.agrees ? 'own' : '') },
     { name: 'Agrees', value: (result) => result.agrees, show: agreement },
-    { name: 'To match Java', value: (result) => choices.clients.find(({ id }) => id === result.client)?.java_setting ?? '', minor: true },
+    { name: 'To match Java', value: remedy, show: (result) => h('small', {}, remedy(result)), minor: true },
   ], { first: results.length, marked: (result) => result === results[0] });
 }

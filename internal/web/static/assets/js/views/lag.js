@@ -42,7 +42,7 @@ export const mount = calculator({
   ignoresKeys: isReal,
   examples: (held, values) => ({
     ...countShown(held),
-    ...(isReal(values) || held?.topic) && { burst: '', retention: '' },
+    ...held?.format !== 'generated' && { burst: '', retention: '' },
     ...isReal(values) && { partitions: '', consumers: '', backlog: '' },
     ...(values.group || held?.topic) && { rate: '' },
     ...values.group && { 'consumer-rate': '' },

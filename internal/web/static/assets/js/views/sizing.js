@@ -39,7 +39,7 @@ export const mount = calculator({
     return {
       report,
       figures: [
-        [count(report.partitions), `partitions, set by ${report.bound_by}`],
+        [count(report.partitions), 'partitions'],
         report.consumers !== null && [count(report.consumers), 'consumers at least'],
         [percent(report.utilization), 'busy on average'],
         [count(report.double_peak_partitions), 'for a 2× peak'],
@@ -86,6 +86,6 @@ function limits({ checks }) {
     { name: 'Of', value: ({ label }) => label },
     { name: 'This topic', value: ({ text }) => text },
     { name: 'Kind', value: ({ kind, as_of: date }) => (date ? `${kind}, as of ${date}` : kind), minor: true },
-    { name: 'Exceeded', value: ({ exceeded }) => exceeded, show: ({ exceeded }) => (exceeded ? badge('warning', 'over') : badge('good', 'within')) },
+    { name: 'State', value: ({ exceeded }) => (exceeded ? 'over' : 'within'), show: ({ exceeded }) => (exceeded ? badge('warning', 'over') : badge('good', 'within')) },
   ]);
 }

@@ -1,0 +1,108 @@
+// Keys come from pasted text, files and patterns, and stay text wherever they show.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { assertAccessible, command, download, eachTransport, enter, scratch, settled, shownReport } from './harness.js';
+
+/** @param {import('./harness.js').Page} page @param {string} name @param {string | Buffer} content */
+async function choose(page, name, content, source = 'keys') {
+  writeFileSync(join(scratch, name), content);
+  await page.locator(`[data-source="${source}"] input[type=file]`).setInputFiles(join(scratch, name));
+  await settled(page);
+}
+
+/** @param {number} n @param {(i: number) => string} line */
+const lines = (n, line) => Array.from({ length: n }, (_, i) => `${line(i)}\n`).join('');
+
+/** A dump of 300 keys on 6 partitions, as a client would place them. @param {string} client */
+const dumpBy = (client) => command('locate', ...lines(300, (i) => `k${i}`).trim().split('\n'), '-p', '6', '--client', client).results
+  .map((/** @type {any} */ { key, partition }, /** @type {number} */ offset) => `${JSON.stringify({ topic: 't', partition, offset, tstype: 'create', ts: 1.7e12 + offset, broker: 1, key, payload: 'v' })}\n`).join('');
+
+eachTransport('input', (app) => {
+  test('a table asks for its key column, and shows the keys as read', async () => {
+    const page = await app.open('distribution?keys=file');
+    await choose(page, 'orders.csv', `\ufeffid;customer;region\r\n${lines(500, (i) => `${i};"c ${i % 37}";r${i % 3}\r`)}`);
+    assert.notEqual(await page.locator('[data-field=key] .field-error').textContent(), '');
+    assert.equal(await page.locator('.board').isVisible(), false);
+
+    await enter(page, 'key', 'customer');
+    await enter(page, 'second-key', 'region');
+    assert.deepEqual((await page.locator('.preview li').allTextContents()).slice(0, 2), ['c 0:r0', 'c 1:r1']);
+    assert.deepEqual(await shownReport(page), command('skew', 'orders.csv', '--key', 'customer', '--key', 'region', '-p', '12'));
+    await assertAccessible(page);
+
+    await page.getByRole('link', { name: 'Repartition' }).click();
+    await page.locator('[data-view=repartition]').waitFor();
+    await settled(page);
+    assert.deepEqual(await shownReport(page), command('resize', 'orders.csv', '--key', 'customer', '--key', 'region', '--from', '12', '--to', '18'));
+    assert.doesNotMatch(page.url(), /orders|customer/);
+  });
+
+  test('a file of many pieces, a compressed one and another encoding read as the command reads them', async () => {
+    const page = await app.open('distribution?keys=file');
+    const large = lines(300_000, (i) => `a-rather-long-key-${i % 70_001}`);
+    for (const [name, content] of Object.entries({ 'large.txt': large, 'large.txt.gz': gzipSync(large) })) {
+      await choose(page, name, content);
+      assert.deepEqual(await shownReport(page), command('skew', name, '-p', '12'));
+    }
+    await choose(page, 'latin.csv', Buffer.from('key,note\nZoë,a\nRené,b\n', 'latin1'));
+    assert.match(await page.locator('.problem').innerText(), /encoding/i);
+    await enter(page, 'encoding', 'windows-1252');
+    assert.deepEqual(await shownReport(page), command('skew', 'latin.csv', '--encoding', 'windows-1252', '-p', '12'));
+  });
+
+  test('a fault early in a large file is reported with its line', async () => {
+    const page = await app.open('distribution?keys=file&key-type=long');
+    await choose(page, 'numbers.txt', `1\nten\n${'1234567\n'.repeat(2_000_000)}`);
+    assert.match(await page.locator('.problem').innerText(), /numbers\.txt:2/);
+  });
+
+  test('Audit tells who wrote a dump, and that a join would miss', async () => {
+    const page = await app.open('audit');
+    assert.equal((await shownReport(page)).verdict, 'mixed');
+    await choose(page, 'left.jsonl', dumpBy('java'));
+    assert.deepEqual(await shownReport(page), command('audit', 'left.jsonl'));
+    await choose(page, 'right.jsonl', dumpBy('sarama'), 'join-keys');
+    assert.deepEqual(await shownReport(page), command('audit', 'left.jsonl', '--join', 'right.jsonl'));
+    await page.getByText('not co-partitioned', { exact: true }).waitFor();
+  });
+
+  test('keys stay text on the page, in SVG and in a spreadsheet, and out of the link', async () => {
+    const markup = '<img src=x id=bad>';
+    const page = await app.open('distribution?keys=paste');
+    await enter(page, 'format', 'lines');
+    await enter(page, 'paste', `${lines(90, () => markup)}${lines(40, () => '\u0001]]>&\u202e')}=1+1\na;@SUM(1)\n`);
+    assert.equal(await page.locator('#bad').count(), 0);
+    assert.equal(await page.locator('td .key').first().textContent(), markup);
+
+    const drawn = await page.evaluate((svg) => {
+      const file = new DOMParser().parseFromString(svg, 'image/svg+xml');
+      return { faults: file.querySelectorAll('parsererror, img, script').length, text: file.documentElement.textContent };
+    }, await download(page, 'SVG: Records'));
+    assert.equal(drawn.faults, 0);
+    assert.ok(drawn.text?.includes(markup));
+
+    const csv = await download(page, 'CSV: Heaviest keys');
+    assert.ok(csv.includes('"\'=1+1"') && csv.includes('"a;\'@SUM(1)"'), csv);
+    assert.equal(new URL(page.url()).hash, '#/distribution?keys=paste');
+  });
+
+  test('a pattern generates keys, and long work can be cancelled', async () => {
+    const page = await app.open('distribution?keys=generate');
+    // The click is made from inside the page, the moment that the work shows, so no timing decides the outcome.
+    await page.evaluate(() => {
+      const working = /** @type {HTMLElement} */ (document.querySelector('.working'));
+      new MutationObserver((_, observer) => {
+        observer.disconnect();
+        working.querySelector('button')?.click();
+      }).observe(working, { attributes: true });
+    });
+    await enter(page, 'generate', 'uuid:10M');
+    await page.getByRole('button', { name: 'Start again' }).waitFor();
+
+    await enter(page, 'generate', 'order-{1..5000}');
+    assert.deepEqual(await shownReport(page), command('skew', '--generate', 'order-{1..5000}', '-p', '12'));
+  });
+});

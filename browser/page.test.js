@@ -1,0 +1,91 @@
+// What holds for every view: links, errors, accessibility and layout. None of it depends on the transport, but framing.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertAccessible, eachTransport, enter, listen, settled, shownReport } from './harness.js';
+
+const views = ['key', 'distribution', 'repartition', 'consumers', 'lag', 'sizing', 'plan', 'audit', 'faq'];
+
+/** @param {import('./harness.js').Page} page @param {string} view */
+async function goTo(page, view) {
+  await page.locator(`nav a[href^="#/${view}"]`).press('Enter');
+  await page.locator(`[data-view=${view}]`).waitFor();
+  await settled(page);
+}
+
+eachTransport('page', (app) => {
+  for (const [width, colorScheme] of /** @type {const} */ ([[1280, 'light'], [360, 'dark']])) {
+    test(`every view is accessible and fits ${width} px, in ${colorScheme}`, async () => {
+      const page = await app.open('faq', { viewport: { width, height: 800 }, colorScheme });
+      for (const view of views) {
+        await goTo(page, view);
+        assert.equal(await page.locator('.problem').count(), 0, view);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, view);
+        await assertAccessible(page);
+      }
+    });
+  }
+
+  test('charts hold from 1 to 10,000 partitions', async () => {
+    const page = await app.open('key', { viewport: { width: 360, height: 800 } });
+    for (const count of ['1', '10000']) {
+      for (const view of views.slice(0, 5)) {
+        await goTo(page, view);
+        await enter(page, view === 'repartition' ? 'from' : 'partitions', count);
+        const chart = await page.locator('.chart').first().evaluate((svg) => ({ marks: svg.childElementCount, text: new XMLSerializer().serializeToString(svg) }));
+        assert.ok(chart.marks > 2 && chart.marks < 2000, `${view} on ${count} has ${chart.marks} marks`);
+        assert.doesNotMatch(chart.text, /NaN|undefined|Infinity|="-\d[^"]*" rx/, `${view} on ${count}`);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, `${view} on ${count}`);
+      }
+    }
+  });
+
+  test('settings survive a reload, follow to the next view and go Back; a typed key stays out of the link', async () => {
+    const page = await app.open('key');
+    await enter(page, 'keys', 'my-secret');
+    await enter(page, 'partitions', '30');
+    await page.waitForURL(/#\/key\?partitions=30$/);
+    await page.reload();
+    await settled(page);
+    assert.match((await shownReport(page)).summary, /"my-secret" .* of 30/);
+
+    await goTo(page, 'distribution');
+    assert.equal((await shownReport(page)).partition_count, 30);
+    await page.goBack();
+    await page.goBack();
+    await page.locator('.summary', { hasText: /"my-secret" .* of 12/ }).waitFor();
+  });
+
+  test('every mistake shows beside its field, and no stale answer stays', async () => {
+    const page = await app.open('lag?rate=fast&deadline=soon');
+    for (const name of ['rate', 'deadline']) {
+      assert.equal(await page.locator(`[name=${name}]`).getAttribute('aria-invalid'), 'true');
+      assert.match(await page.locator(`[data-field=${name}] .field-error`).innerText(), /fast|soon/);
+    }
+    await assertAccessible(page);
+    await enter(page, 'rate', '1k/s');
+    await enter(page, 'deadline', '');
+    assert.equal(await page.locator('[aria-invalid], .problem').count(), 0);
+    await enter(page, 'partitions', '0');
+    assert.equal(await page.locator('.board').isVisible(), false);
+  });
+
+  test('keys that the core has dropped are read again', async () => {
+    const page = await app.open('distribution');
+    for (let i = 0; i < 4; i++) await page.request.post(`${app.url()}api/read`, { data: { request: { generate: 'k{1..9}' } } });
+    await enter(page, 'partitions', '7');
+    const report = await shownReport(page);
+    assert.deepEqual([report.partition_count, report.records], [7, 1_000_000]);
+  });
+}, ['http']);
+
+eachTransport('framing', (app) => {
+  test('another site cannot frame the calculators', async (t) => {
+    const other = await listen((_, response) => response.writeHead(200, { 'Content-Type': 'text/html' }).end(`<iframe src="${app.url()}"></iframe>`));
+    t.after(other.stop);
+    const page = await (await app.open('faq')).context().newPage();
+    await page.goto(other.url);
+    const [, frame] = page.frames();
+    if (app.transport === 'http') assert.match(frame.url(), /^chrome-error:/);
+    else await frame.getByText('cannot be framed').waitFor();
+  });
+});
