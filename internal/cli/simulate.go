@@ -21,6 +21,7 @@ type simulation struct {
 
 	scenario, step string
 	list, source   bool
+	html           bool
 }
 
 func newSimulate() *cobra.Command {
@@ -38,7 +39,8 @@ or a JSON file of your own.`,
   keyspread simulate -p 6 --keyless round-robin --kafka-version 3.9.1
   keyspread simulate -p 3 --rate 2k/s --broker-latency 20ms,1ms,1ms --kafka-version 3.2
   keyspread simulate --demo -p 12 -X linger.ms=20 -X batch.size=65536
-  keyspread simulate --scenario producer-partitioners --step 4`,
+  keyspread simulate --scenario producer-partitioners --step 4
+  keyspread simulate --scenario hot-key --html > hot-key.html`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := refuseRivals(cmd); err != nil {
 				return err
@@ -51,6 +53,7 @@ or a JSON file of your own.`,
 	}
 	s.registerShared(cmd)
 	s.registerScenario(cmd)
+	s.registerHTML(cmd)
 	s.registerWorkload(cmd)
 	s.out.register(cmd, producer.Codes(), api.InputCodes(), readerCodes())
 	s.in.register(cmd)
@@ -62,6 +65,7 @@ func refuseRivals(cmd *cobra.Command) error {
 	for _, pair := range [][2]string{
 		{"trace", "json"}, {"trace", "compare"}, {"trace", "list"}, {"trace", "source"},
 		{"source", "json"}, {"source", "list"}, {"list", "scenario"},
+		{"html", "json"}, {"html", "trace"}, {"html", "list"}, {"html", "source"},
 	} {
 		if cmd.Flags().Changed(pair[0]) && cmd.Flags().Changed(pair[1]) {
 			return usagef("give either --%s or --%s, not both", pair[0], pair[1])
@@ -103,8 +107,8 @@ func (s *simulation) registerWorkload(cmd *cobra.Command) {
 }
 
 func (s *simulation) runWorkload(cmd *cobra.Command, args []string) error {
-	if s.source || cmd.Flags().Changed("step") {
-		return usagef("--step and --source need a --scenario; see --list")
+	if s.source || s.html || cmd.Flags().Changed("step") {
+		return usagef("--step, --source and --html need a --scenario; see --list")
 	}
 	keys, err := s.in.open(cmd, args)
 	if err != nil {

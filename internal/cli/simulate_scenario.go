@@ -23,7 +23,7 @@ import (
 
 // scenarioFlags are the flags that apply to a scenario. Any other is refused, not ignored.
 var scenarioFlags = []string{
-	"scenario", "step", "list", "source", "trace", "json",
+	"scenario", "step", "list", "source", "trace", "json", "html",
 	"partitions", "keyless", "kafka-version", "property", "batch-size", "linger-ms", "broker-latency",
 }
 
@@ -61,6 +61,9 @@ func (s *simulation) runScenario(cmd *cobra.Command, args []string) error {
 	playback, err := s.play()
 	if err != nil {
 		return err
+	}
+	if s.html {
+		return writeHTML(cmd.OutOrStdout(), playback)
 	}
 	if s.trace {
 		return writeEvents(cmd.OutOrStdout(), playback)

@@ -28,5 +28,6 @@ export const routes = [
   { id: 'sizing', name: 'Sizing', shares: margins, load: () => import('./views/sizing.js') },
   { id: 'plan', name: 'Plan', shares: [...keyed, ...rates, ...margins, 'even', 'assignor'], load: () => import('./views/plan.js') },
   { id: 'audit', name: 'Audit', shares: [...input, 'key-type', 'schema-id', 'key-charset'], load: () => import('./views/audit.js') },
+  { id: 'simulator', name: 'Simulator', shares: [], load: () => import('./views/simulator.js') },
   { id: 'faq', name: 'FAQ', shares: [], load: () => import('./views/faq.js') },
 ];
