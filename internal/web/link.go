@@ -23,7 +23,7 @@ type linker struct {
 func link(files fs.FS, entry string) (string, error) {
 	l := linker{
 		files: files, linked: map[string]bool{},
-		imports: regexp.MustCompile(`(?m)^import (\{[\w\s,]+\}) from '(\.[\w./-]+)';`),
+		imports: regexp.MustCompile(`(?m)^import (\{ \w+(?:, \w+)* \}) from '(\.[\w./-]+)';`),
 		exports: regexp.MustCompile(`(?m)^export ((?:const|class|function|async function) (\w+))`),
 		others:  regexp.MustCompile(`(?m)^(?:import|export)\b.*`),
 	}
