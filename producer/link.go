@@ -6,7 +6,7 @@ import "slices"
 type link struct {
 	producer *producer
 	broker   int
-	id       int // in the agenda
+	slot     int32 // in the agenda
 
 	waiting []int // partitions with unsent batches, the longest unserved first
 	oldest  int64 // when the oldest unsent batch was opened
@@ -72,7 +72,7 @@ func (l *link) schedule() {
 	if l.leaderless() { // having nothing to send, this link keeps the producer's own timer
 		wake = min(wake, l.producer.deadline())
 	}
-	l.producer.sim.agenda.set(l.id, max(wake, l.producer.sim.now))
+	l.producer.sim.agenda.set(l, max(wake, l.producer.sim.now))
 }
 
 func (p *producer) scheduleAll() {

@@ -248,6 +248,10 @@ func BenchmarkRun(b *testing.B) {
 		}},
 		{"100-producers", func(o *Options) { o.Producers = 100 }},
 		{"1000-partitions", func(o *Options) { o.Cluster.Partitions, o.ValueSize = 1000, 2000 }},
+		{"100000-partitions-unbatched", func(o *Options) { o.Cluster.Partitions, o.Config.BatchSize = 100_000, 0 }},
+		{"1000-producers-1000-brokers", func(o *Options) {
+			o.Producers, o.Cluster.Partitions, o.Cluster.Latencies = 1000, 1000, slices.Repeat(milliseconds(1), 1000)
+		}},
 		{"keyed", func(o *Options) { o.Keys, o.SizesFromKeys = demo, true }},
 		{"keyed-10000-partitions", func(o *Options) { o.Keys, o.SizesFromKeys, o.Cluster.Partitions = demo, true, 10_000 }},
 	} {

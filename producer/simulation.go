@@ -38,7 +38,6 @@ type Simulation struct {
 	now       int64
 	draw      func(n int64) int64
 	producers []*producer
-	links     []link // of all the producers
 	agenda    agenda // when each link must next act
 	spare     []*batch
 
@@ -54,14 +53,12 @@ func New(cluster Cluster, configs []Config, seed uint64) (*Simulation, error) {
 	if err := cluster.Check(len(configs)); err != nil {
 		return nil, err
 	}
-	s := &Simulation{draw: rand.New(rand.NewPCG(seed, 0)).Int64N, cluster: cluster}
+	s := &Simulation{draw: rand.New(rand.NewPCG(seed, 0)).Int64N, cluster: cluster, agenda: newAgenda()}
 	s.requests = make([]int64, len(cluster.Latencies))
-	each := len(cluster.Latencies) + 1
-	s.links, s.agenda = make([]link, each*len(configs)), newAgenda(each*len(configs))
 	for id, config := range configs {
-		p := &producer{sim: s, id: id, links: s.links[id*each:][:each]}
+		p := &producer{sim: s, id: id, links: make([]link, len(cluster.Latencies)+1)}
 		for broker := range p.links {
-			p.links[broker] = link{producer: p, broker: broker, id: id*each + broker, oldest: never, freeAt: never}
+			p.links[broker] = link{producer: p, broker: broker, slot: noSlot, oldest: never, freeAt: never}
 		}
 		s.producers = append(s.producers, p)
 		if err := s.Configure(id, config); err != nil {
@@ -145,7 +142,7 @@ func (s *Simulation) Finish() {
 
 func (s *Simulation) step() {
 	s.now = max(s.now, s.agenda.soonest())
-	s.links[s.agenda.first()].act()
+	s.agenda.first().act()
 }
 
 func (s *Simulation) checkProducer(producer int) error {

@@ -180,14 +180,17 @@ func TestBefore33AKeyedBatchOnTheStickyPartitionMovesItOn(t *testing.T) {
 
 func TestAgendaAgreesWithASearch(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for links := 2; links < 40; links++ {
-		a, times := newAgenda(links), slices.Repeat([]int64{never}, links)
+	for n := 2; n < 40; n++ {
+		a, links, times := newAgenda(), make([]link, n), slices.Repeat([]int64{never}, n)
+		for i := range links {
+			links[i] = link{broker: i, slot: noSlot}
+		}
 		for range 200 {
-			link := r.IntN(links)
-			times[link] = oneOf(r, never, r.Int64N(9))
-			a.set(link, times[link])
-			if soonest := slices.Min(times); a.soonest() != soonest || times[a.first()] != soonest {
-				t.Fatalf("the first of %v is not %d, at %d", times, a.first(), a.soonest())
+			i := r.IntN(n)
+			times[i] = oneOf(r, never, r.Int64N(9))
+			a.set(&links[i], times[i])
+			if soonest := slices.Min(times); a.soonest() != soonest || soonest != never && times[a.first().broker] != soonest {
+				t.Fatalf("the first of %v is not at %d", times, a.soonest())
 			}
 		}
 	}
