@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // MostSeries is the number of lines that a Chart can tell apart.
@@ -148,25 +146,4 @@ func Sparkline(xs, values []float64, top float64, width int) string {
 		line.WriteRune(heights[height])
 	}
 	return line.String()
-}
-
-// FitTable prints a Table, first leaving out as many of the spare columns, in the order given, as it takes to fit.
-func (p *Printer) FitTable(headers []string, rows [][]Cell, spare ...string) {
-	for _, name := range spare {
-		total := 0
-		for i, header := range headers {
-			width := ansi.StringWidth(strings.TrimPrefix(header, ">"))
-			for _, row := range rows {
-				width = max(width, cellWidth(row[i]))
-			}
-			total += 2 + width
-		}
-		if at := slices.Index(headers, name); total > p.Width() {
-			headers = slices.Delete(headers, at, at+1)
-			for r := range rows {
-				rows[r] = slices.Delete(rows[r], at, at+1)
-			}
-		}
-	}
-	p.Table(headers, rows)
 }

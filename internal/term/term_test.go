@@ -43,3 +43,23 @@ func TestWrappingKeepsHyphenatedWordsWhole(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestTableAlignsFiguresOnTheDecimalPoint(t *testing.T) {
+	var out strings.Builder
+	p := New(&out)
+	p.Table([]string{">Share", ">Over", "Key"}, [][]Cell{
+		Row(Plain, "32.6%", "3.91x", "5%"), Row(Plain, "2%", "33.6x", "1.5%"), Row(Plain, "0.72%", "1x"), Row(Plain, "-", "max"),
+	})
+	if err := p.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	want := `   Share    Over  Key
+  32.6%    3.91x  5%
+   2%     33.6x   1.5%
+   0.72%   1x
+       -     max
+`
+	if out.String() != want {
+		t.Errorf("got\n%swant\n%s", out.String(), want)
+	}
+}
