@@ -152,11 +152,29 @@ func TestKeylessPlacementMatchesNothing(t *testing.T) {
 }
 
 func TestConsecutiveIDsDealtInTurnMatchNoWeakHash(t *testing.T) {
-	for _, c := range []struct{ n, first, size int }{{9, 84653, 200}, {27, 78350, 700}, {8, 0, 200}, {32, 0, 60}, {34, 48682, 25}} {
+	for _, c := range []struct{ n, first, size int }{{9, 84653, 200}, {27, 78350, 700}, {8, 0, 200}, {32, 0, 60}, {34, 48682, 25}, {2, 1, 200}, {4, 0, 200}, {4, 1000, 20}} {
 		expect(t, new(log).sendRange("", c.first, c.first+c.size, roundRobin(c.n)).audit(t, c.n), Unknown)
 		byID := func(key []byte) int { id, _ := strconv.Atoi(string(key)); return id % c.n }
 		expect(t, new(log).sendRange("", c.first, c.first+c.size, byID).audit(t, c.n), Unknown)
 	}
+}
+
+func TestNoTurnOfRoundRobinIsTakenForAHash(t *testing.T) {
+	for _, n := range []int{2, 4, 8} {
+		for turn := range n {
+			for _, ids := range [][2]int{{0, 20}, {1, 51}, {1000, 1100}, {1, 201}} {
+				deal := roundRobin(n)
+				for range turn {
+					deal(nil)
+				}
+				r := new(log).sendRange("", ids[0], ids[1], deal).audit(t, n)
+				if r.proven && len(r.Matches) > 0 || r.Verdict == Unknown && !strings.Contains(r.Findings[0].Message, "Consecutive ids") {
+					t.Errorf("ids %v on %d from turn %d: %s %v", ids, n, turn, r.Summary, r.Findings)
+				}
+			}
+		}
+	}
+	expect(t, new(log).sendRange("user-", 0, 20, hashing(partition.FNV1a, 12)).audit(t, 12), Consistent, "fnv1a/12")
 }
 
 func TestUnknownTellsACustomPartitionerFromRoundRobin(t *testing.T) {

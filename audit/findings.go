@@ -126,6 +126,8 @@ func (a *audit) guessAtUnknown() string {
 	guess := "It may be a custom partitioner, partitions named by the producer, or round-robin."
 	if s.repeated-s.keys >= fewRepeats {
 		guess = "Keys that repeat mostly stay on one partition, which suggests a custom partitioner, or partitions that the producer derives from the key."
+	} else if turnLength(a.witnesses(), a.count) > 0 {
+		guess = "Consecutive ids are on consecutive partitions, which suggests round-robin (kafka-go's default), or a custom partitioner as simple as the id modulo the count."
 	}
 	if s.tested < fewKeys {
 		guess += " So few keys cannot show a mix of known partitioners either."

@@ -34,7 +34,7 @@ func (j *Join) conclude(r *Report) {
 	// The second topic's findings are repeated so that a gate on the report covers both.
 	r.Findings = slices.Concat(own, r.Findings)
 	for _, f := range j.Other.Findings {
-		if f.Severity != finding.Info || !r.Findings.Has(f.Code) {
+		if f.Severity != finding.Info || !slices.Contains(r.Findings, f) {
 			r.Findings.Add(f.Code, f.Severity, "In %s: %s", j.Other.Input.Source, f.Message)
 		}
 	}

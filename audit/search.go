@@ -59,6 +59,7 @@ func (a *audit) searchRecoding(witnesses []witness, recoding keys.Serializer) []
 	if sample == nil {
 		return nil
 	}
+	sample.turnLength = turnLength(witnesses, a.count)
 	var trials []trial
 	algorithms, complete := partition.Algorithms(), false
 	for _, n := range a.counts() {
@@ -69,7 +70,7 @@ func (a *audit) searchRecoding(witnesses []witness, recoding keys.Serializer) []
 			}
 			a.weigh(&t, len(witnesses))
 			whole := t.matches == len(witnesses)
-			if !whole {
+			if !whole || sample.turnLength > 0 {
 				a.discountResonance(&t, sample)
 			}
 			if t.cost = a.cost(t.hypothesis); t.weight > t.cost || whole {

@@ -66,16 +66,17 @@ func (a *audit) chance(h hypothesis) float64 {
 	return 1 / max(1, field*float64(h.partitions))
 }
 
-// discountResonance lowers the weight of a partial match by FNV-1a or CRC-32. They mix so little that
+// discountResonance lowers the weight of a match by FNV-1a or CRC-32. They mix so little that
 // consecutive ids, dealt round-robin, can fall in step with them for long runs.
 func (a *audit) discountResonance(t *trial, s *sample) {
 	const largeShare = 0.45
 	fnv := t.algorithm.SharesHash(partition.FNV1a)
-	if fnv {
-		t.weight /= s.familySize
+	weak := fnv || t.algorithm == partition.CRC32
+	if fnv || weak && s.turnLength > 0 {
+		t.weight /= max(s.familySize, s.turnLength)
 	}
 	expected := t.partitions == a.count && t.recoding.Verbatim() || a.accepted(t.hypothesis)
-	if (fnv || t.algorithm == partition.CRC32) && !expected && t.share < largeShare {
+	if weak && !expected && t.share < largeShare {
 		t.weight = 0
 	}
 }

@@ -41,6 +41,28 @@ type sample struct {
 	// familySize is the mean number of witnesses whose key differs from a witness's only in the last byte.
 	// FNV-1a barely mixes that byte, so a family such as user-10 to user-19 can match by luck as one.
 	familySize float64
+	// turnLength is above 0 if round-robin explains the witnesses, so that even a perfect match may be such luck.
+	turnLength float64
+}
+
+// turnLength returns the mean size of the families of keys as they were read, if within each the ids that follow
+// one another lie on partitions that do. Otherwise it returns 0.
+func turnLength(witnesses []witness, n int) float64 {
+	const fewestPairs = 3
+	starts, pairs := map[string]int{}, 0
+	for _, w := range witnesses {
+		family, last := string(w.key[:len(w.key)-1]), int(w.key[len(w.key)-1])
+		start := (w.partition - last%n + n) % n
+		if earlier, seen := starts[family]; !seen {
+			starts[family] = start
+		} else if pairs++; start != earlier {
+			return 0
+		}
+	}
+	if pairs < fewestPairs {
+		return 0
+	}
+	return float64(len(witnesses)) / float64(len(starts))
 }
 
 // hashAll returns nil if the recoding does not suit the witnesses, or changes none of them.
