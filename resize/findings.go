@@ -6,6 +6,7 @@ import (
 	"github.com/keyspread/keyspread/finding"
 	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/partition"
+	"github.com/keyspread/keyspread/skew"
 )
 
 // The codes of a Report's own findings.
@@ -15,6 +16,7 @@ const (
 	CodeJoins        finding.Code = "co-partitioning"
 	CodeOffsetReset  finding.Code = "offset-reset"
 	CodeCannotShrink finding.Code = "cannot-shrink"
+	CodeWrongFrom    finding.Code = "wrong-from"
 	CodeMultiple     finding.Code = "multiple"
 	CodeNotMultiple  finding.Code = "not-multiple"
 	CodeNoGain       finding.Code = "no-gain"
@@ -25,7 +27,7 @@ const (
 // Codes returns the codes that a Report can carry, besides those of its model.
 func Codes() []finding.Code {
 	return []finding.Code{
-		CodeKeyOrder, CodeCompaction, CodeJoins, CodeOffsetReset, CodeCannotShrink,
+		CodeKeyOrder, CodeCompaction, CodeJoins, CodeOffsetReset, CodeCannotShrink, CodeWrongFrom,
 		CodeMultiple, CodeNotMultiple, CodeNoGain, CodeNoRelief, CodeClientChange,
 	}
 }
@@ -37,6 +39,7 @@ func (c *change) conclude(r *Report) {
 			"Kafka cannot lower a topic's partition count, and Terraform does it by deleting the topic with its records. This report describes a move to a new topic.")
 	}
 	if c.before != nil {
+		c.checkFrom(r)
 		r.Input = new(c.before.Basis(r.From, r.To))
 		r.Findings = append(r.Findings, c.before.Findings...)
 	} else {
@@ -55,6 +58,24 @@ func (c *change) conclude(r *Report) {
 	if c.Consumers > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("The group has %s on this topic alone, assigned by %s.", units.Plural(c.Consumers, "consumer"), c.Assignor))
 	}
+}
+
+// checkFrom withholds the commands if the input shows another count than From: rpk's would overshoot, for good.
+func (c *change) checkFrom(r *Report) {
+	p := c.before.Profile
+	today := units.Plural(p.Info.Partitions, "partition")
+	if p.Info.Partitions == 0 && p.PartitionsSeen > c.From {
+		today = "at least " + units.Plural(p.PartitionsSeen, "partition")
+	} else if p.Info.Partitions == 0 || p.Info.Partitions == c.From {
+		return
+	}
+	r.Commands = []Command{}
+	r.Findings.Add(CodeWrongFrom, finding.Warning, "The topic has %s, not %s. This report is a what-if, and gives no command.", today, units.Count(c.From))
+}
+
+// compacted reports whether the topic is known to be compacted.
+func (c *change) compacted() bool {
+	return c.before != nil && c.before.Profile.Info.Topic != nil && c.before.Profile.Info.Topic.Compacted
 }
 
 func (c *change) judgeClientChange(r *Report) {
@@ -86,7 +107,7 @@ func (c *change) judgeGain(r *Report) {
 		return
 	}
 	before, after := r.Before.BusiestShare, r.After.BusiestShare
-	if before != nil && after != nil && !gains(*after, *before, r.After.keyedRecords) {
+	if before != nil && after != nil && !skew.Beats(*after, *before, r.After.keyedRecords) {
 		cause := ""
 		if len(r.HotKeys) > 0 && r.HotKeys[0].Share > *after/2 {
 			cause = fmt.Sprintf(" No count takes it below the %s that %s holds alone; 'keyspread skew' shows what salting that key would give.",
@@ -108,8 +129,12 @@ func (c *change) warnOfBreakage(r *Report) {
 	if hadOrder && (r.ExpectedShare == nil || *r.ExpectedShare > 0) {
 		r.Findings.Add(CodeKeyOrder, finding.Warning,
 			"Stored records stay where they are, so a moved key's new records can be consumed before its older ones.")
-		r.Findings.Add(CodeCompaction, finding.Warning,
-			"On a compacted topic a moved key's old value stays for good: no update or tombstone reaches it on its old partition.")
+		const stale = "a moved key's old value stays for good: no update or tombstone reaches it on its old partition."
+		if c.compacted() {
+			r.Findings.Add(CodeCompaction, finding.Critical, "This topic is compacted, so %s Copy it to a new topic instead of changing it in place.", stale)
+		} else {
+			r.Findings.Add(CodeCompaction, finding.Warning, "On a compacted topic %s", stale)
+		}
 		r.Findings.Add(CodeJoins, finding.Warning,
 			"A join fails or misses matches unless every co-partitioned topic changes in the same way, and state kept by key does not follow the key.")
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/skew"
 )
 
 // A Side is the topic before or after the change.
@@ -63,7 +64,7 @@ func (c *change) spreads(model *placement.Model, counts []int) ([]Spread, error)
 	for i, n := range counts {
 		switch {
 		case known:
-			spreads[i], err = c.withConsumers(spreadOf(loads[i]), loads[i].Shares)
+			spreads[i], err = c.withConsumers(spreadOf(skew.Measure(model, loads[i])), loads[i].Shares)
 		case model == nil:
 			spreads[i], err = c.withConsumers(Spread{Placement: "even"}, func() []float64 { return slices.Repeat([]float64{1 / float64(n)}, n) })
 		default:
@@ -76,19 +77,11 @@ func (c *change) spreads(model *placement.Model, counts []int) ([]Spread, error)
 	return spreads, nil
 }
 
-func spreadOf(load placement.Load) Spread {
-	s := Spread{Placement: load.Placement(), keyedRecords: load.KeyedTotal().Records}
-	if s.keyedRecords == 0 {
-		return s
+func spreadOf(b skew.Balance) Spread {
+	s := Spread{Placement: b.Placement, BusiestShare: b.BusiestShare, Imbalance: b.Imbalance, keyedRecords: b.KeyedRecords}
+	if b.KeyedRecords > 0 {
+		s.EmptyPartitions = &b.EmptyPartitions
 	}
-	_, busiest := load.Busiest()
-	empty := 0
-	for _, tally := range load.Keyed {
-		if tally.Records == 0 {
-			empty++
-		}
-	}
-	s.BusiestShare, s.Imbalance, s.EmptyPartitions = &busiest, new(busiest*float64(load.Partitions())), &empty
 	return s
 }
 
@@ -150,18 +143,9 @@ func (s Spread) burden() float64 { return valueOf(cmp.Or(s.BusiestConsumerShare,
 // relieves reports whether a's burden is below b's by enough to matter.
 func (c *change) relieves(a, b Spread) bool {
 	if c.Consumers > 0 && c.before != nil {
-		return gains(a.burden(), b.burden(), c.before.Profile.Records)
+		return skew.Beats(a.burden(), b.burden(), c.before.Profile.Records)
 	}
-	return gains(a.burden(), b.burden(), a.keyedRecords)
-}
-
-// leastGain is the smallest part of a load whose removal is worth moving keys for.
-const leastGain = 0.02
-
-// gains reports whether share a is below b by more than leastGain and more than the noise in this many
-// records. With no records the shares are exact.
-func gains(a, b float64, records int64) bool {
-	return a < b*(1-leastGain) && (records == 0 || placement.ClearlyBelow(a, b, records))
+	return skew.Beats(a.burden(), b.burden(), a.keyedRecords)
 }
 
 func valueOf(share *float64) float64 {

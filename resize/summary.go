@@ -19,7 +19,7 @@ func (c *change) summarize(r *Report) string {
 	switch {
 	case r.After.burden() == 0 && r.ExpectedShare == nil:
 		return fmt.Sprintf("Nothing sets these %s apart. %s", counts, summary)
-	case r.After.burden() == 0:
+	case r.After.burden() == 0 && c.To[0] >= c.From: // counts that shrink rank last, however few they move
 		return fmt.Sprintf("Of %s, %s moves the fewest keys. %s", counts, units.Count(r.To), summary)
 	case r.To > r.From && r.Before.burden() > 0 && !c.relieves(r.After.Spread, r.Before.Spread):
 		return fmt.Sprintf("Of %s, the best is no clear gain on today's %s. %s", counts, units.Count(r.From), summary)

@@ -31,8 +31,12 @@ type Comparison struct {
 	Input    placement.Basis `json:"input"`
 }
 
-// worthwhileGain is the least fall in the busiest share, relative to it, that justifies more partitions.
-const worthwhileGain = 0.02
+// Beats reports whether one busiest share is enough below another to be worth moving keys for: by more than 2%
+// of it, and by more than the noise in this many records. With no records the shares are taken to be exact.
+func Beats(share, other float64, records int64) bool {
+	const leastGain = 0.02
+	return share < other*(1-leastGain) && (records == 0 || placement.ClearlyBelow(share, other, records))
+}
 
 // Compare reports the skew on each count, from one pass over the keys. If the model cannot predict,
 // it reports the observed count alone.
@@ -76,8 +80,7 @@ func busiestShare(b Balance) float64 { return *cmp.Or(b.BusiestShare, new(1.0)) 
 func bestOf(counts []Balance) int {
 	lowest := slices.MinFunc(counts, func(a, b Balance) int { return cmp.Compare(busiestShare(a), busiestShare(b)) })
 	return slices.IndexFunc(counts, func(b Balance) bool {
-		return busiestShare(lowest) >= (1-worthwhileGain)*busiestShare(b) ||
-			!placement.ClearlyBelow(busiestShare(lowest), busiestShare(b), lowest.KeyedRecords)
+		return !Beats(busiestShare(lowest), busiestShare(b), lowest.KeyedRecords)
 	})
 }
 
