@@ -117,8 +117,8 @@ func parseCounts(text string) ([]int, error) {
 	seen := map[int]bool{}
 	for item := range strings.SplitSeq(text, ",") {
 		item = strings.TrimSpace(item)
-		if len(item) > 1 && item[0] == '0' && item[1] != '.' {
-			return nil, fmt.Errorf("%q reads as a list of counts; write thousands without a comma", text)
+		if len(item) > 1 && item[0] == '0' && item[1] != '.' || looksLikeThousands(text) {
+			return nil, fmt.Errorf("%q reads as a list of counts; write thousands without a comma, or a list with a space after it", text)
 		}
 		from, to, isRange := strings.Cut(item, "..")
 		if !isRange {
@@ -145,4 +145,9 @@ func parseCounts(text string) ([]int, error) {
 		}
 	}
 	return counts, nil
+}
+
+// looksLikeThousands reports text such as 1,200. Two counts so far apart are seldom meant; 64,128 is a list.
+func looksLikeThousands(text string) bool {
+	return len(text) == len("1,200") && text[1] == ',' && strings.Trim(text[:1]+text[2:], "0123456789") == ""
 }

@@ -17,7 +17,7 @@ type Input func() (*profile.Profile, error)
 
 // InputCodes returns the codes that any report on an Input can carry, besides those of its reader.
 func InputCodes() []finding.Code {
-	return slices.Concat(placement.Codes(), []finding.Code{profile.CodeUnevenInputs})
+	return slices.Concat(placement.Codes(), []finding.Code{codeSpansResize, profile.CodeUnevenInputs})
 }
 
 // model reads the input and settles how its keys are placed. The client is nil unless the user named one,
@@ -27,7 +27,7 @@ func (in Input) model(client *partition.Client, partitions int) (*placement.Mode
 	if err != nil {
 		return nil, err
 	}
-	return placement.New(p, placement.Options{Client: client, Partitions: partitions})
+	return place(p, placement.Options{Client: client, Partitions: partitions})
 }
 
 // trafficModel is model for a question that shares a rate out among partitions. There, skipping many blank

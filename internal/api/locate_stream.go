@@ -110,33 +110,27 @@ func (s *locateStream) receive(ctx context.Context, batch *record.Batch) error {
 	return s.place(&rest)
 }
 
-// oneBatch is a source of the rows at hand.
-type oneBatch struct{ *record.Batch }
-
-func (b oneBatch) Read(_ context.Context, _ int, emit func(int, *record.Batch) error) (record.Info, error) {
-	return record.Info{}, emit(0, b.Batch)
-}
-
 // settle adopts the client that explains the opening rows, and lets them go.
 func (s *locateStream) settle(ctx context.Context) error {
 	if s.settled = true; len(s.opening.Keys) == 0 {
 		return nil
 	}
-	p, err := profile.Build(ctx, oneBatch{&s.opening}, profile.Options{Workers: 1, NoSpill: true})
+	p, err := profile.Build(ctx, record.Batches{&s.opening}, profile.Options{Workers: 1, NoSpill: true})
 	if err != nil {
 		return err
 	}
+	defer func() { _ = p.Close() }() // it has no file
 	l := s.locator
-	model, err := placement.New(p, placement.Options{Partitions: l.partitions})
+	model, err := place(p, placement.Options{Partitions: l.partitions})
 	if err != nil {
 		return err
 	}
 	if model.Findings.Has(placement.CodeUnexplained) {
 		return FieldErrors{{"client", "missing; no known partitioner explains the partitions in this dump, so name the producer, or see 'keyspread audit'"}}
 	}
-	l.client, s.observed = model.Client, model.Written == l.partitions
+	l.client, s.observed = model.Client, model.Observes(l.partitions)
 	for _, f := range model.Findings {
-		if f.Code == placement.CodeOtherPartitioner || f.Code == placement.CodeOtherCount {
+		if slices.Contains([]finding.Code{placement.CodeOtherPartitioner, placement.CodeOtherCount, codeSpansResize}, f.Code) {
 			s.findings = append(s.findings, f)
 		}
 	}
