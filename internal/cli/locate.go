@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"os"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/term"
 )
@@ -26,19 +23,19 @@ func newLocate() *cobra.Command {
 		Short: "Show which partition a key lands on",
 		Long: `Show which partition each key lands on, exactly as the producer's library computes it.
 
-A key is hashed as it is typed, spaces included; '' is the empty key. Put keys that start
-with a dash, such as negative numbers, after --.
+A key is hashed as it is typed, spaces included; '' is the empty key. A key that starts
+with a dash and is no number goes after --.
 
 With --file or a pipe, it writes a line of partition, tab and key for each row, in their order.
 A row with no fixed partition gets a dash.`,
 		Example: `  keyspread locate user-42 -p 12
   keyspread locate user-42 -p 12 --explain --client librdkafka
   keyspread locate user-42 -p 12 --all-clients
-  keyspread locate -p 12 --key-type long -- 1000 -1
+  keyspread locate -p 12 --key-type long 1000 -1
   keyspread locate --file orders.csv --key customer -p 12`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			req.Keys, req.KeyFields = args, in.request.KeyFields
+			req.Keys, req.KeyFields = unshielded(args), in.request.KeyFields
 			if len(args) > 0 {
 				return locateKeys(cmd, req, &out)
 			}
@@ -62,16 +59,20 @@ A row with no fixed partition gets a dash.`,
 	for _, name := range []string{"count", "bytes", "max-memory"} { // rows are neither added up nor held
 		flags.Lookup(name).Hidden = true
 	}
-	out.register(cmd, api.LocateCodes(), dump.Codes())
-	cmd.SetFlagErrorFunc(hintAtNegativeKeys)
+	out.register(cmd, api.LocateCodes(), readerCodes())
 	return cmd
 }
 
 func locateKeys(cmd *cobra.Command, req api.LocateRequest, out *output) error {
-	for _, name := range []string{"file", "demo", "generate", "format", "key", "separator", "header", "encoding"} {
-		if cmd.Flags().Changed(name) {
-			return usagef("--%s does not apply to keys on the command line; to read a file, write --file before its name", name)
+	applicable := []string{"partitions", "explain", "all-clients", "client", "partitioner", "key-type", "schema-id", "key-charset", "json", "fail-on"}
+	misplaced := ""
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if misplaced == "" && !slices.Contains(applicable, flag.Name) {
+			misplaced = flag.Name
 		}
+	})
+	if misplaced != "" {
+		return usagef("--%s does not apply to keys on the command line; to read a file, write --file before its name", misplaced)
 	}
 	report, err := api.Locate(req)
 	if err != nil {
@@ -81,14 +82,4 @@ func locateKeys(cmd *cobra.Command, req api.LocateRequest, out *output) error {
 		report.Notes = append(report.Notes, "The first key is also the name of a file. To place the keys inside it, use --file.")
 	}
 	return out.print(cmd, report, report.Findings, func(p *term.Printer) { printLocate(p, report, len(req.Keys)) })
-}
-
-// hintAtNegativeKeys explains the error that a key such as -1 causes by looking like a flag.
-func hintAtNegativeKeys(_ *cobra.Command, err error) error {
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		if word := unknown.GetSpecifiedShortnames(); strings.IndexAny(word, "0123456789.") == 0 {
-			return fmt.Errorf("-%[1]s reads as a flag; put the flags first and the keys after --, as in 'keyspread locate -p 12 -- -%[1]s'", word)
-		}
-	}
-	return err
 }

@@ -1,12 +1,7 @@
 package cli
 
 import (
-	"bufio"
-	"encoding/json"
-	"fmt"
 	"strconv"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -63,7 +58,7 @@ func appendKeyText(dst, key []byte) []byte {
 func appendUnusualText(dst, text []byte) []byte {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)
-		if r != '\t' && unicode.IsControl(r) || r == utf8.RuneError && size == 1 || r >= '\u2028' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if r != '\t' && drivesTerminal(r) || r == utf8.RuneError && size == 1 {
 			dst = append(dst, term.Escape(string(text[:size]))...)
 		} else {
 			dst = append(dst, text[:size]...)
@@ -71,37 +66,4 @@ func appendUnusualText(dst, text []byte) []byte {
 		text = text[size:]
 	}
 	return dst
-}
-
-// streamLocationsAsJSON writes one object whose results come first, a line each, so that they need not be held.
-func streamLocationsAsJSON(cmd *cobra.Command, req api.LocateRequest, source record.Source, out *output) error {
-	var text strings.Builder
-	w, escaper, encoder := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10), c1Escaper(), json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	lead := "{\"results\": [\n "
-	report, err := api.LocateStream(cmd.Context(), req, source, func(rows *api.Located) error {
-		for i := range rows.Places {
-			text.Reset()
-			text.WriteString(lead)
-			if err := encoder.Encode(rows.Location(i)); err != nil {
-				return err
-			}
-			if _, err := escaper.WriteString(w, text.String()); err != nil {
-				return err
-			}
-			lead = ","
-		}
-		return w.Flush()
-	})
-	if err != nil {
-		return err
-	}
-	text.Reset()
-	if err := writeJSON(&text, report); err != nil {
-		return err
-	}
-	if _, err := fmt.Fprint(cmd.OutOrStdout(), "],", strings.TrimPrefix(text.String(), "{")); err != nil {
-		return err
-	}
-	return out.gate(report.Findings)
 }

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -61,29 +64,45 @@ func (o *output) gate(findings finding.List) error {
 	return nil
 }
 
+const jsonIndent = "  "
+
 func writeJSON(w io.Writer, report any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(report); err != nil {
-		return err
+	text, err := encodeJSON(report, jsonIndent)
+	if err == nil {
+		_, err = w.Write(text)
 	}
-	escaped := text.String()
-	if strings.Contains(escaped, "\x7f") || strings.Contains(escaped, "\xc2") {
-		escaped = c1Escaper().Replace(escaped)
-	}
-	_, err := io.WriteString(w, escaped)
 	return err
 }
 
-// c1Escaper escapes the control characters that JSON allows raw and some terminals obey.
-func c1Escaper() *strings.Replacer {
+func encodeJSON(value any, indent string) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	if bytes.ContainsFunc(text.Bytes(), func(r rune) bool { return r > '~' && drivesTerminal(r) }) {
+		return []byte(c1Escaper().Replace(text.String())), nil
+	}
+	return text.Bytes(), nil
+}
+
+// c1Escaper escapes the controls and direction marks that JSON allows raw and some terminals obey.
+var c1Escaper = sync.OnceValue(func() *strings.Replacer {
+	const lastMark = '\u2069'
 	var pairs []string
-	for r := rune(0x7f); r < 0xa0; r++ {
-		pairs = append(pairs, string(r), fmt.Sprintf(`\u%04x`, r))
+	for r := '~'; r <= lastMark; r++ {
+		if drivesTerminal(r) {
+			pairs = append(pairs, string(r), fmt.Sprintf(`\u%04x`, r))
+		}
 	}
 	return strings.NewReplacer(pairs...)
+})
+
+// drivesTerminal reports whether a character can move the cursor, break a line or reorder it.
+func drivesTerminal(r rune) bool {
+	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // A gateError reports the findings that --fail-on named.

@@ -31,10 +31,11 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // Run carries out one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
-	root.SetArgs(args)
+	root.SetArgs(shieldNegativeKeys(root, args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	refuseUnknownTopics(root)
 	// Cobra's own errors have no type, but all of them come before this hook.
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
@@ -85,5 +86,23 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 		cmd.GroupID = title
 		cmd.Flags().SortFlags = false
 		root.AddCommand(cmd)
+	}
+}
+
+// refuseUnknownTopics makes a misspelling after help or completion a mistake. Cobra would print help and succeed.
+// The root must have its writers by now, as the completion commands keep them.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() } // only a command that runs checks its arguments
+		}
 	}
 }
