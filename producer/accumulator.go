@@ -8,6 +8,8 @@ type producer struct {
 	sim     *Simulation
 	id      int
 
+	hashesKeys bool
+
 	queues  []queue // by partition
 	written int     // queues that have ever held a batch
 	links   []link  // by broker; the last holds the partitions without a leader
@@ -22,6 +24,7 @@ type queue struct {
 	head, tail       *batch
 	length           int32
 	written, watched bool
+	waiting          bool // listed by its link
 
 	changedAt int64 // the millisecond of the last push or pop
 	before    int32 // the length when that millisecond began
@@ -63,7 +66,8 @@ func (q *queue) pop(now int64) *batch {
 }
 
 type batch struct {
-	next            *batch
+	next            *batch // in its queue
+	older, newer    *batch // in its link
 	id              int64
 	partition       int
 	bytes, capacity int64
@@ -148,10 +152,9 @@ func (p *producer) open(e *entry, partition int) int64 {
 		p.written++
 	}
 	if q.push(b, p.sim.now); q.length == 1 {
-		l.waiting = append(l.waiting, partition)
 		p.watch(partition)
 	}
-	l.note(q)
+	l.hold(b)
 	l.schedule()
 	p.add(e, b, recordSize(e.payload, 0, 0))
 	return b.bytes
@@ -174,7 +177,7 @@ func (p *producer) add(e *entry, b *batch, size int64) {
 func (p *producer) close(b *batch) {
 	b.full = true
 	l := p.link(b.partition)
-	l.full = true
+	l.full++
 	l.schedule()
 }
 

@@ -28,6 +28,34 @@ type Config struct {
 	IgnoreKeys            bool  `json:"partitioner.ignore.keys"`
 	Adaptive              bool  `json:"partitioner.adaptive.partitioning.enable"`
 	AvailabilityTimeoutMs int64 `json:"partitioner.availability.timeout.ms"`
+
+	class string // the partitioner.class that was set, without its package
+}
+
+// The values of partitioner.class.
+const (
+	roundRobinClass    = "RoundRobinPartitioner"
+	uniformStickyClass = "UniformStickyPartitioner"
+	defaultClass       = "DefaultPartitioner"
+)
+
+// keysIgnoredBy names what keeps a key from placing its record, or returns "".
+func (c *Config) keysIgnoredBy() string {
+	switch {
+	case c.Keyless == RoundRobin:
+		return roundRobinClass
+	case c.Keyless == StickyPerBatch && c.class == uniformStickyClass:
+		return uniformStickyClass
+	case c.IgnoreKeys && c.hasBuiltInPartitioner():
+		return "partitioner.ignore.keys"
+	}
+	return ""
+}
+
+// hasBuiltInPartitioner reports whether partitioner.ignore.keys applies. It came with KIP-794,
+// and any partitioner.class turns it off.
+func (c *Config) hasBuiltInPartitioner() bool {
+	return c.Version.defaultStrategy() == Sticky && (c.class == "" || c.Keyless == Sticky)
 }
 
 // Defaults returns the settings that a release has when none is given.
@@ -67,7 +95,7 @@ var settings = []Setting{
 		func(c *Config) any { return &c.DeliveryTimeoutMs }},
 	{"partitioner.class", "not set", "Replaces the built-in placement. RoundRobinPartitioner deals out all records in turn and ignores their keys.",
 		func(c *Config) any { return &c.Keyless }},
-	{"partitioner.ignore.keys", "false", "Places records that have a key as though they had none.",
+	{"partitioner.ignore.keys", "false", "Places records that have a key as though they had none. It needs Kafka 3.3, and no partitioner.class.",
 		func(c *Config) any { return &c.IgnoreKeys }},
 	{"partitioner.adaptive.partitioning.enable", "true", "Makes the sticky strategy favour partitions with fewer batches waiting.",
 		func(c *Config) any { return &c.Adaptive }},
@@ -116,18 +144,18 @@ func (c *Config) set(s Setting, value string) error {
 func (c *Config) setClass(class string) error {
 	switch strings.ToLower(class[strings.LastIndexByte(class, '.')+1:]) {
 	case "", "null":
-		c.Keyless = c.Version.defaultStrategy()
-	case "roundrobinpartitioner":
-		c.Keyless = RoundRobin
-	case "uniformstickypartitioner":
-		c.Keyless, c.IgnoreKeys = StickyPerBatch, true
-	case "defaultpartitioner":
-		c.Keyless = StickyPerBatch
+		c.Keyless, c.class = c.Version.defaultStrategy(), ""
+	case strings.ToLower(roundRobinClass):
+		c.Keyless, c.class = RoundRobin, roundRobinClass
+	case strings.ToLower(uniformStickyClass):
+		c.Keyless, c.class = StickyPerBatch, uniformStickyClass
+	case strings.ToLower(defaultClass):
+		c.Keyless, c.class = StickyPerBatch, defaultClass
 		if c.Version.defaultStrategy() == Rotating {
 			c.Keyless = Rotating
 		}
 	default:
-		return fmt.Errorf("%q is not modelled; choose from RoundRobinPartitioner, DefaultPartitioner, UniformStickyPartitioner", class)
+		return fmt.Errorf("%q is not modelled; choose from %s, %s, %s", class, roundRobinClass, defaultClass, uniformStickyClass)
 	}
 	return nil
 }

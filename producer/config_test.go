@@ -1,6 +1,7 @@
 package producer
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -34,7 +35,7 @@ func TestSet(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if c.BatchSize != 65536 || c.LingerMs != 2000 || c.BufferMemory != 1e6 || c.Adaptive || !c.IgnoreKeys || c.Keyless != StickyPerBatch {
+	if c.BatchSize != 65536 || c.LingerMs != 2000 || c.BufferMemory != 1e6 || c.Adaptive || c.keysIgnoredBy() != uniformStickyClass || c.Keyless != StickyPerBatch {
 		t.Errorf("got %+v", c)
 	}
 	for _, pair := range []string{
@@ -54,6 +55,39 @@ func TestSettingsStateTheRealDefaults(t *testing.T) {
 		before := fmt.Sprint(c)
 		if err := c.Set(s.Name, strings.TrimPrefix(stated, "not set")); err != nil || fmt.Sprint(c) != before {
 			t.Errorf("%s does not default to %s (%v)", s.Name, stated, err)
+		}
+	}
+}
+
+func TestKeysAreIgnoredOnlyWhereKafkaIgnoresThem(t *testing.T) {
+	const ignore, uniform = "partitioner.ignore.keys=true", "partitioner.class=UniformStickyPartitioner"
+	for _, c := range []struct {
+		version  Version
+		settings []string
+		keyless  Strategy
+		hashed   bool
+	}{
+		{Version{3, 3}, []string{ignore}, "", false},
+		{Version{3, 2}, []string{ignore}, "", true},
+		{Version{2, 3}, []string{ignore}, "", true},
+		{Version{3, 9}, []string{ignore, "partitioner.class=DefaultPartitioner"}, "", true},
+		{Version{3, 9}, []string{uniform, "partitioner.ignore.keys=false"}, "", false},
+		{Version{3, 9}, []string{uniform, "partitioner.class="}, "", true},
+		{Version{3, 9}, []string{uniform}, Sticky, true},
+	} {
+		config := Defaults(c.version)
+		for _, pair := range c.settings {
+			name, value, _ := strings.Cut(pair, "=")
+			if err := config.Set(name, value); err != nil {
+				t.Fatal(err)
+			}
+		}
+		config.Keyless = cmp.Or(c.keyless, config.Keyless)
+		s := must(New(Cluster{Partitions: 4, Latencies: milliseconds(1)}, []Config{config}, 1))
+		hashed := false
+		s.Trace = func(e Event) { hashed = hashed || e.Route == Hashed }
+		if must(s.Send(0, Record{Key: []byte("k")})); hashed != c.hashed {
+			t.Errorf("Kafka %s with %v and %q: hashed is %v", c.version, c.settings, c.keyless, hashed)
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (r *Report) explain(o Options, kinds []kind) {
 		}
 	}
 	d := diagnosis{Report: r, o: o, keyed: ratio(keyed, all)}
-	if o.Partition == nil && !o.Config.IgnoreKeys && r.Keyless != RoundRobin {
+	if o.Partition == nil && o.Config.keysIgnoredBy() == "" {
 		d.hashed, d.moved, d.hashedBusiest = d.keyed, ratio(moved, all), ratio(busiest, all)
 	}
 	if o.Partition == nil {
@@ -139,12 +139,8 @@ func (d diagnosis) findSlowBroker() {
 
 func (d diagnosis) findKeyTrouble() {
 	if d.keyed > 0 && d.hashed == 0 && d.o.Partition == nil {
-		culprit := "partitioner.ignore.keys"
-		if d.Keyless == RoundRobin {
-			culprit = "RoundRobinPartitioner"
-		}
 		d.Findings.Add(placement.CodeKeysIgnored, finding.Warning,
-			"%s of the records have a key, which plays no part under %s, so a key's records keep no order.", units.Percent(d.keyed), culprit)
+			"%s of the records have a key, which plays no part under %s, so a key's records keep no order.", units.Percent(d.keyed), d.Config.keysIgnoredBy())
 	}
 	if d.skewedByKeys() {
 		d.Findings.Add(CodeKeySkew, finding.Warning,
@@ -192,6 +188,10 @@ func (d diagnosis) findCaveats() {
 	if v := d.Config.Version; !v.ships(d.Keyless) {
 		d.Findings.Add(CodeNotInVersion, finding.Info, "Kafka %s has no %s strategy; its default is %s. This run applies it to that version's other defaults.",
 			v, d.Keyless, v.defaultStrategy())
+	}
+	if c := d.Config; c.IgnoreKeys && c.keysIgnoredBy() == "" {
+		d.Findings.Add(CodeNotInVersion, finding.Warning,
+			"partitioner.ignore.keys has no effect here, so keys are still hashed: it needs Kafka 3.3 or later, and no partitioner.class.")
 	}
 	if keys := d.o.Keys; keys != nil {
 		d.Input = new(keys.Basis(d.o.Cluster.Partitions, len(d.Partitions)))

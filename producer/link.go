@@ -1,6 +1,9 @@
 package producer
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A link is one producer's connection to one broker. It carries one request at a time.
 type link struct {
@@ -8,9 +11,11 @@ type link struct {
 	broker   int
 	slot     int32 // in the agenda
 
-	waiting []int // partitions with unsent batches, the longest unserved first
-	oldest  int64 // when the oldest unsent batch was opened
-	full    bool  // whether any of those partitions holds a full batch, or two
+	// waiting lists the partitions with unsent batches, the longest unserved first. One whose batches
+	// have expired stays until its turn comes.
+	waiting        []int
+	oldest, newest *batch // the ends of a chain of all unsent batches
+	full           int    // how many of those are full; a queue of two always starts with one
 
 	request        int64
 	flight         []*batch
@@ -29,43 +34,63 @@ func (l *link) stalled() bool {
 	return timeout > 0 && l.busy() && l.producer.sim.now/1000-l.sentAt/1000 > timeout
 }
 
-// note takes account of a queue that is not empty.
-func (l *link) note(q *queue) {
-	l.oldest = min(l.oldest, q.head.openedAt)
-	l.full = l.full || q.length > 1 || q.head.full
+// hold adds an unsent batch, which must be the link's newest.
+func (l *link) hold(b *batch) {
+	if b.older, b.newer = l.newest, nil; b.older == nil {
+		l.oldest = b
+	} else {
+		b.older.newer = b
+	}
+	if l.newest = b; b.full {
+		l.full++
+	}
+	if q := &l.producer.queues[b.partition]; !q.waiting {
+		q.waiting, l.waiting = true, append(l.waiting, b.partition)
+	}
 }
 
-// review forgets the queues that have emptied, and notes the others afresh.
-func (l *link) review() {
-	l.oldest, l.full = never, false
-	kept := l.waiting[:0]
-	for _, partition := range l.waiting {
-		if q := &l.producer.queues[partition]; q.length > 0 {
-			kept = append(kept, partition)
-			l.note(q)
-		}
+// take removes a queue's oldest batch.
+func (l *link) take(q *queue) *batch {
+	b := q.pop(l.producer.sim.now)
+	if b.older == nil {
+		l.oldest = b.newer
+	} else {
+		b.older.newer = b.newer
 	}
-	l.waiting = kept
+	if b.newer == nil {
+		l.newest = b.older
+	} else {
+		b.newer.older = b.older
+	}
+	if b.full {
+		l.full--
+	}
+	return b
 }
 
 // readyAt is when the link may send its next request. Unless the broker takes no time at all,
 // requests leave as a millisecond begins, so the records of one millisecond travel together.
 func (l *link) readyAt() int64 {
-	if len(l.waiting) == 0 || l.busy() || l.leaderless() {
+	if l.oldest == nil || l.busy() || l.leaderless() {
 		return never
 	}
 	p := l.producer
 	soonest := p.sim.now
 	if p.sim.cluster.Latencies[l.broker] > 0 {
-		soonest = max((soonest+999)/1000*1000, l.oldest+1000)
+		soonest = max((soonest+999)/1000*1000, l.oldest.openedAt+1000)
 	}
-	if l.full || p.blocked() {
+	if l.full > 0 || p.blocked() {
 		return soonest
 	}
-	return max(soonest, l.oldest+p.LingerMs*1000)
+	return max(soonest, l.oldest.openedAt+p.LingerMs*1000)
 }
 
-func (l *link) expiresAt() int64 { return l.oldest + l.producer.DeliveryTimeoutMs*1000 }
+func (l *link) expiresAt() int64 {
+	if l.oldest == nil {
+		return never
+	}
+	return l.oldest.openedAt + l.producer.DeliveryTimeoutMs*1000
+}
 
 func (l *link) schedule() {
 	wake := min(l.freeAt, l.readyAt(), l.expiresAt())
@@ -92,17 +117,20 @@ func (p *producer) stopLingering() {
 
 // relink hands each queue to its leader's link, after the cluster has changed.
 func (p *producer) relink() {
-	var waiting []int
+	var unsent []*batch
 	for i := range p.links {
-		waiting = append(waiting, p.links[i].waiting...)
-		p.links[i].waiting = nil
+		l := &p.links[i]
+		for b := l.oldest; b != nil; b = b.newer {
+			unsent = append(unsent, b)
+		}
+		for _, partition := range l.waiting {
+			p.queues[partition].waiting = false
+		}
+		l.waiting, l.oldest, l.newest, l.full = nil, nil, nil, 0
 	}
-	for _, partition := range waiting {
-		l := p.link(partition)
-		l.waiting = append(l.waiting, partition)
-	}
-	for i := range p.links {
-		p.links[i].review()
+	slices.SortFunc(unsent, func(a, b *batch) int { return cmp.Compare(a.id, b.id) })
+	for _, b := range unsent {
+		p.link(b.partition).hold(b)
 	}
 	for _, partition := range p.sim.cluster.Leaderless {
 		p.watch(partition)
@@ -117,7 +145,7 @@ func (l *link) act() {
 	if l.freeAt <= now {
 		l.acknowledge()
 	}
-	if l.expiresAt() <= now {
+	for l.expiresAt() <= now {
 		l.expire()
 	}
 	if l.readyAt() <= now {
@@ -136,22 +164,32 @@ func (l *link) dispatch() {
 	s.requested++
 	l.request, l.sentAt, l.freeAt = s.requested, s.now, s.now+s.cluster.Latencies[l.broker].Microseconds()
 	var size int64
+	served, kept := 0, l.waiting[:0]
 	for _, partition := range l.waiting {
 		q := &p.queues[partition]
-		if size += q.head.bytes; size > p.MaxRequestSize && len(l.flight) > 0 {
-			// The partitions that missed this request go first in the next.
-			l.waiting = slices.Concat(l.waiting[len(l.flight):], l.waiting[:len(l.flight)])
-			break
+		if q.head != nil {
+			if size += q.head.bytes; size > p.MaxRequestSize && len(l.flight) > 0 {
+				break
+			}
+			l.load(l.take(q))
 		}
-		b := q.pop(s.now)
-		l.flight = append(l.flight, b)
-		if s.Trace != nil {
-			event := b.event(Sent)
-			event.Request = l.request
-			p.emit(event)
+		if served, q.waiting = served+1, q.head != nil; q.waiting {
+			kept = append(kept, partition)
 		}
 	}
-	l.review()
+	if served < len(l.waiting) { // the partitions that missed this request go first in the next
+		kept = append(l.waiting[served:], kept...)
+	}
+	l.waiting = kept
+}
+
+func (l *link) load(b *batch) {
+	l.flight = append(l.flight, b)
+	if l.producer.sim.Trace != nil {
+		event := b.event(Sent)
+		event.Request = l.request
+		l.producer.emit(event)
+	}
 }
 
 func (l *link) acknowledge() {
@@ -168,15 +206,11 @@ func (l *link) acknowledge() {
 	l.flight, l.freeAt = l.flight[:0], never
 }
 
+// expire fails the oldest batch.
 func (l *link) expire() {
-	p, s := l.producer, l.producer.sim
-	for _, partition := range l.waiting {
-		for q := &p.queues[partition]; q.head != nil && q.head.openedAt+p.DeliveryTimeoutMs*1000 <= s.now; {
-			b := q.pop(s.now)
-			s.expired += int64(len(b.calledAt))
-			p.emit(b.event(Expired))
-			p.release(b)
-		}
-	}
-	l.review()
+	p := l.producer
+	b := l.take(&p.queues[l.oldest.partition])
+	p.sim.expired += int64(len(b.calledAt))
+	p.emit(b.event(Expired))
+	p.release(b)
 }

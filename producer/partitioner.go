@@ -13,7 +13,7 @@ func (p *producer) route(e *entry) {
 	switch {
 	case e.partition != unplaced:
 		e.route = Explicit
-	case e.hashable && !p.IgnoreKeys && p.Keyless != RoundRobin:
+	case e.hashable && p.hashesKeys:
 		e.route, e.partition = Hashed, int(e.hash%uint32(len(p.queues)))
 	default:
 		e.route, e.partition = Route(p.Keyless), p.keyless()

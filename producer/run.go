@@ -15,6 +15,8 @@ import (
 // Limits on one run.
 const (
 	MaxRecords = 1_000_000_000
+	// MaxRate is in records per second.
+	MaxRate = 1e12
 	// MaxDuration bounds the simulated time.
 	MaxDuration = 100 * 365 * 24 * time.Hour
 	// mostBuffered bounds the records in batches at one time, and so the memory that a run takes.
@@ -62,7 +64,7 @@ func (o Options) check() error {
 	switch {
 	case o.Records < 1 || o.Records > MaxRecords:
 		return fmt.Errorf("records must number from 1 to the limit of 1,000,000,000, not %d", o.Records)
-	case !(o.Rate > 0 && o.Rate <= 1e12 && float64(o.Records)/o.Rate < MaxDuration.Seconds()):
+	case !(o.Rate > 0 && o.Rate <= MaxRate && float64(o.Records)/o.Rate < MaxDuration.Seconds()):
 		return errors.New("the rate must be at most 10^12 a second, and enough to send the records within the limit of 100 years")
 	case o.GrowTo != 0 && (o.GrowTo <= o.Cluster.Partitions || o.GrowAt < 0):
 		return errors.New("a topic can only grow, and not before the run begins")

@@ -252,6 +252,13 @@ func BenchmarkRun(b *testing.B) {
 		{"1000-producers-1000-brokers", func(o *Options) {
 			o.Producers, o.Cluster.Partitions, o.Cluster.Latencies = 1000, 1000, slices.Repeat(milliseconds(1), 1000)
 		}},
+		{"20000-partitions-small-requests", func(o *Options) {
+			o.Cluster.Partitions, o.Config.BatchSize, o.Config.MaxRequestSize, o.Config.Adaptive = 20_000, 0, 300, false
+		}},
+		{"20000-partitions-expiring", func(o *Options) {
+			o.Rate, o.Cluster.Partitions, o.Config.BatchSize, o.Config.Keyless = 1000, 20_000, 0, RoundRobin
+			o.Cluster.Latencies = []time.Duration{time.Hour}
+		}},
 		{"keyed", func(o *Options) { o.Keys, o.SizesFromKeys = demo, true }},
 		{"keyed-10000-partitions", func(o *Options) { o.Keys, o.SizesFromKeys, o.Cluster.Partitions = demo, true, 10_000 }},
 	} {

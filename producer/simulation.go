@@ -58,7 +58,7 @@ func New(cluster Cluster, configs []Config, seed uint64) (*Simulation, error) {
 	for id, config := range configs {
 		p := &producer{sim: s, id: id, links: make([]link, len(cluster.Latencies)+1)}
 		for broker := range p.links {
-			p.links[broker] = link{producer: p, broker: broker, slot: noSlot, oldest: never, freeAt: never}
+			p.links[broker] = link{producer: p, broker: broker, slot: noSlot, freeAt: never}
 		}
 		s.producers = append(s.producers, p)
 		if err := s.Configure(id, config); err != nil {
@@ -78,7 +78,7 @@ func (s *Simulation) Configure(producer int, config Config) error {
 	if config.Keyless != p.Keyless || config.Version != p.Version {
 		p.partitioner = partitioner{current: unplaced, turn: -1}
 	}
-	p.Config = config
+	p.Config, p.hashesKeys = config, config.keysIgnoredBy() == ""
 	p.scheduleAll()
 	return nil
 }

@@ -104,6 +104,9 @@ func (r SimulateRequest) options(f *form) producer.Options {
 	if o.Records > producer.MaxRecords {
 		f.fail("records", "is more than the limit of %s", units.Count(producer.MaxRecords))
 	}
+	if o.Rate > producer.MaxRate {
+		f.fail("rate", "is more than the limit of %s", units.Rate(producer.MaxRate))
+	}
 	if strings.TrimSpace(r.GrowAt) != "" {
 		f.require("grow-to", r.GrowTo, "the count that the topic grows to at --grow-at")
 	}
