@@ -43,7 +43,7 @@ func (p *planner) findAlternatives(ctx context.Context, best layout, met target)
 		offer(nameFullHeadroom, p.staff(n, p.wanted()))
 	}
 	if n := p.multiple(best.partitions, met); n != best.partitions {
-		offer(nameMultiple, p.staff(n, met))
+		offer(nameMultiple, p.roomy(n, met))
 	}
 	offer(nameFewerConsumers, p.fewerConsumers(best, met))
 	if lean := p.lean(best, met); lean.consumers < best.consumers || lean.partitions < best.partitions {
@@ -56,14 +56,27 @@ func (p *planner) findAlternatives(ctx context.Context, best layout, met target)
 		offer(nameMoreRoom, spare)
 	}
 	for _, factor := range []int{2, 4} {
-		name := map[int]string{2: nameMoreRoom, 4: nameMostRoom}[factor]
-		if i := slices.IndexFunc(p.preferred, func(n int) bool { return n >= factor*best.partitions && p.fits(n, met) }); i >= 0 {
-			if l := p.staff(p.preferred[i], met); len(r.Alternatives) < 2 || factor == 2 && p.relieves(layout{l.partitions, l.partitions}, best) {
-				offer(name, l)
-			}
+		i := slices.IndexFunc(p.preferred, func(n int) bool { return n >= factor*best.partitions && p.fits(n, met) })
+		if i < 0 {
+			break
+		}
+		n, name := p.preferred[i], nameMoreRoom
+		if slices.ContainsFunc(r.Alternatives, func(c Choice) bool { return c.Name == nameMoreRoom }) {
+			name = nameMostRoom
+		}
+		if len(r.Alternatives) < 2 || factor == 2 && p.relieves(layout{n, n}, best) {
+			offer(name, p.roomy(n, met))
 		}
 	}
 	return nil
+}
+
+// roomy staffs a count with the full headroom if it can have it: nobody resizes in order to stay tight.
+func (s *search) roomy(n int, met target) layout {
+	if s.fits(n, s.wanted()) {
+		met = s.wanted()
+	}
+	return s.staff(n, met)
 }
 
 // relieves reports whether a's busiest consumer has markedly less to do than b's, and not through noise.
@@ -144,5 +157,5 @@ func (p *planner) cost(c, best *Choice) string {
 
 // reach says how many times the load a choice's partitions could carry.
 func (p *planner) reach(c *Choice) string {
-	return units.Times(roundDown(1 / max(p.consumerUse(c.BusiestPartitionShare), p.partitionUse(p.spreads[c.Partitions].heaviest))))
+	return units.Times(roundDown(1 / max(p.consumerUse(c.BusiestPartitionShare), p.partitionUse(p.byteShare(c.Partitions)))))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/keyspread/keyspread/sizing"
 )
 
-// The codes of a Report's own findings. It can also carry sizing.LittleHeadroom and sizing.ManyPartitions.
+// The codes of a Report's own findings. It can also carry sizing.CodeLittleHeadroom and sizing.CodeManyPartitions.
 const (
 	CodeInfeasible     finding.Code = "infeasible"
 	CodeResize         finding.Code = "resize-needed"
@@ -26,7 +26,7 @@ const (
 func Codes() []finding.Code {
 	return []finding.Code{
 		CodeInfeasible, CodeResize, CodeHotKey, CodeUnevenKeyless, CodePartitionSpeed, CodeSmallSample, CodeOwnersVary,
-		sizing.LittleHeadroom, sizing.ManyPartitions,
+		sizing.CodeLittleHeadroom, sizing.CodeManyPartitions,
 	}
 }
 
@@ -81,8 +81,11 @@ func (p *planner) findHotKey() {
 
 // keylessAtFault reports whether today's count would keep up but for where keyless records were observed.
 func (p *planner) keylessAtFault() bool {
-	current := p.report.Current
-	return !p.report.Feasible && current != nil && current.Verdict == FallsBehind && within(p.consumerUse(p.spreads[p.Current].busiest), 1)
+	if current := p.report.Current; p.report.Feasible || current == nil || !p.overloaded(current) {
+		return false
+	}
+	even := p.spreads[p.Current]
+	return within(p.consumerUse(even.busiest), 1) && (p.PartitionSpeed == 0 || within(p.partitionUse(even.heaviest), 1))
 }
 
 func (p *planner) findUnevenKeyless() {
@@ -124,13 +127,13 @@ func (p *planner) findShortfalls(best *Choice) {
 	switch {
 	case p.verdict(best.Utilization) == Fits || r.Findings.Has(CodeUnevenKeyless):
 	case r.Action == Keep && within(best.Utilization, p.tolerated().consumer):
-		r.Findings.Add(sizing.LittleHeadroom, finding.Warning,
+		r.Findings.Add(sizing.CodeLittleHeadroom, finding.Warning,
 			"This leaves %s, which is not worth a resize that cannot be undone. To insist on more, give --headroom.", headroomLeft(best.Utilization))
 	case reachable:
-		r.Findings.Add(sizing.LittleHeadroom, finding.Info,
+		r.Findings.Add(sizing.CodeLittleHeadroom, finding.Info,
 			"The busiest consumer is over the %s aimed for, but what a higher count would gain is within this sample's noise. A larger sample would settle it.", units.Percent(1-p.Headroom))
 	default:
-		r.Findings.Add(sizing.LittleHeadroom, finding.Warning, "No count up to %s keeps %s headroom. This plan has %s to catch up with after a pause.",
+		r.Findings.Add(sizing.CodeLittleHeadroom, finding.Warning, "No count up to %s keeps %s headroom. This plan has %s to catch up with after a pause.",
 			units.Count(p.high), units.Percent(p.Headroom), headroomLeft(best.Utilization))
 	}
 	if use := best.PartitionUtilization; use != nil && !within(*use, 1-p.Headroom) {
@@ -139,7 +142,7 @@ func (p *planner) findShortfalls(best *Choice) {
 	}
 	const many = 200
 	if best.Partitions > many && r.Action != Keep {
-		r.Findings.Add(sizing.ManyPartitions, finding.Warning,
+		r.Findings.Add(sizing.CodeManyPartitions, finding.Warning,
 			"%s is a lot for one topic: each costs open files and replication latency. A faster consumer needs fewer.", units.Plural(best.Partitions, "partition"))
 	}
 }

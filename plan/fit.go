@@ -9,7 +9,11 @@ import (
 // fits reports whether n partitions meet the target with a consumer for each.
 func (s *search) fits(n int, t target) bool {
 	sp := s.spreads[n]
-	return within(s.partitionUse(sp.heaviest), t.partition) && s.carries(layout{n, n}, sp.busiest, t)
+	busiest, heaviest := sp.busiest, sp.heaviest
+	if n == s.Current { // a topic that is seen to fit is not grown for where its keyless records might have been
+		busiest, heaviest = min(busiest, slices.Max(sp.observed)), min(heaviest, sp.observedBytes)
+	}
+	return within(s.partitionUse(heaviest), t.partition) && s.carries(layout{n, n}, busiest, t)
 }
 
 // carries reports whether the layout's busiest consumer, with this share of the records, meets the target,
@@ -57,7 +61,7 @@ func (l layout) evenShare() float64 {
 // staff returns n partitions with the fewest consumers that meet the target, or with one each if none do.
 //
 // Between two even steps, one more consumer helps only if it happens to relieve the heavy partitions, so such a
-// size must fit beyond doubt. On a large topic those sizes are too many to try.
+// size must fit beyond doubt, or else do all that a consumer for each partition would. On a large topic those sizes are too many to try.
 func (s *search) staff(n int, t target) layout {
 	const mostToTryAll = 2048
 	sp, steps := s.spreads[n], evenSteps(n)
@@ -67,7 +71,8 @@ func (s *search) staff(n int, t target) layout {
 			continue
 		}
 		share := slices.Max(s.consumerShares(layout{n, c}))
-		if s.carries(layout{n, c}, share, t) && (isStep || s.certain(sp, share, t)) {
+		asGoodAsAny := within(share, sp.busiest) && s.clearlyBelow(share, s.shareAt(1))
+		if s.carries(layout{n, c}, share, t) && (isStep || asGoodAsAny || s.certain(sp, share, t)) {
 			return layout{n, c}
 		}
 	}
@@ -81,6 +86,14 @@ func (s *search) partitionShares(n int) []float64 {
 		return s.spreads[n].observed
 	}
 	return s.spreads[n].shares
+}
+
+// byteShare returns the fullest partition's share of the bytes, with keyless records as in partitionShares.
+func (s *search) byteShare(n int) float64 {
+	if n == s.Current {
+		return s.spreads[n].observedBytes
+	}
+	return s.spreads[n].heaviest
 }
 
 func (s *search) consumerShares(l layout) []float64 {

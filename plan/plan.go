@@ -78,7 +78,7 @@ func (p *planner) decide(ctx context.Context) error {
 		return err
 	}
 	chosen := p.choice(nameRecommended, best)
-	if chosen.Verdict == FallsBehind {
+	if p.overloaded(&chosen) {
 		return nil // the count is right, and the keyless records are at fault
 	}
 	r.Feasible, r.Recommended, r.Partitions, r.Consumers = true, &chosen, new(best.partitions), new(best.consumers)
@@ -105,12 +105,17 @@ func (s *search) choice(name string, l layout) Choice {
 	}
 	c.Utilization = s.consumerUse(c.BusiestConsumerShare)
 	if s.RecordSize > 0 {
-		c.PartitionUtilization = new(s.partitionUse(s.spreads[l.partitions].heaviest))
+		c.PartitionUtilization = new(s.partitionUse(s.byteShare(l.partitions)))
 	}
 	if c.Verdict = s.verdict(c.fullest()); c.Verdict == FallsBehind && within(c.Utilization, 1) {
 		c.Verdict = OverSpeed
 	}
 	return c
+}
+
+// overloaded reports whether a choice is past a consumer's rate, or a partition's speed that is binding.
+func (s *search) overloaded(c *Choice) bool {
+	return c.Verdict == FallsBehind || c.Verdict == OverSpeed && s.PartitionSpeed > 0
 }
 
 func (s *search) verdict(utilization float64) Verdict {

@@ -107,7 +107,7 @@ func TestPlansHoldKeyByKey(t *testing.T) {
 func checkFeasible(t *testing.T, w *workload.Workload, o Options, r *Report) {
 	t.Helper()
 	best := r.Recommended
-	if best.Utilization > 1 || best.Utilization > 0.8 && !r.Findings.Has(sizing.LittleHeadroom) {
+	if best.Utilization > 1 || best.Utilization > 0.8 && !r.Findings.Has(sizing.CodeLittleHeadroom) {
 		t.Fatal("it does not fit:", r.Summary)
 	}
 	for n := max(1, o.Current); n < best.Partitions; n++ {
@@ -184,7 +184,7 @@ func TestOneKeyTooHeavy(t *testing.T) {
 
 func TestAKeyThatFitsOnlyWithoutHeadroomIsFeasible(t *testing.T) {
 	m := modelOf(t, new(workload.Workload).Add("whale", 300_000).AddMany("k", 7000, 100))
-	if r := mustMake(t, m, Options{Rate: 3000, ConsumerRate: 1000, Margins: spare}); !r.Feasible || !r.Findings.Has(sizing.LittleHeadroom) {
+	if r := mustMake(t, m, Options{Rate: 3000, ConsumerRate: 1000, Margins: spare}); !r.Feasible || !r.Findings.Has(sizing.CodeLittleHeadroom) {
 		t.Errorf("%s %v", r.Summary, r.Findings)
 	}
 }
@@ -258,5 +258,51 @@ func TestBadOptionsAreErrors(t *testing.T) {
 		if r, err := Make(t.Context(), nil, o); err == nil {
 			t.Errorf("%+v gives %s", o, r.Summary)
 		}
+	}
+}
+
+// The keyless records were seen on the partition that the key does not use.
+func besideAKey(keyed, keyless int64) *workload.Workload {
+	java := partition.Java().Algorithm
+	w := new(workload.Workload).AddMany("k", 40, 1).Add("whale", keyed).WrittenBy(java, 2)
+	return w.AddNull(keyless).WrittenTo(func(int) int { return 1 - java.Partition([]byte("whale"), 2) })
+}
+
+func TestATopicThatIsSeenToFitIsLeftAlone(t *testing.T) {
+	r := mustMake(t, modelOf(t, besideAKey(100_000, 100_000)), Options{Rate: 1500, ConsumerRate: 1000, Margins: spare, Current: 2})
+	if r.Action != Keep || r.Recommended.Verdict != Fits {
+		t.Error(r.Summary)
+	}
+}
+
+func TestTodaysBytesCountWhereTheyWereSeen(t *testing.T) {
+	r := mustMake(t, modelOf(t, besideAKey(100_000, 900_000)), Options{Rate: 1000, ConsumerRate: 5000, RecordSize: 10_000, Margins: spare, Current: 2})
+	if got := *r.Current.PartitionUtilization; math.Abs(got-0.9) > 1e-3 || !r.Findings.Has(CodePartitionSpeed) {
+		t.Errorf("the fullest partition is at %v, want 0.9 and a finding", got)
+	}
+	r = mustMake(t, modelOf(t, besideAKey(100_000, 900_000)), Options{Rate: 1000, ConsumerRate: 5000, RecordSize: 10_000, PartitionSpeed: 8e6, Margins: spare, Current: 2})
+	if r.Feasible || !strings.Contains(r.Summary, "without a key") {
+		t.Errorf("with a speed that is binding: %s", r.Summary)
+	}
+}
+
+func TestAResizeIsNotOfferedInOrderToStayTight(t *testing.T) {
+	r := mustMake(t, nil, Options{Rate: 10_500, ConsumerRate: 1000, Margins: spare, Slack: DefaultSlack, Current: 12})
+	if r.Action != Keep || len(r.Alternatives) < 2 {
+		t.Fatal(r.Summary, r.Alternatives)
+	}
+	for _, c := range r.Alternatives {
+		if c.Partitions > 12 && c.Name != nameFewerConsumers && c.Verdict != Fits {
+			t.Errorf("%s is %s", c.title(), c.Verdict)
+		}
+	}
+}
+
+func TestNoConsumerIsAddedThatRelievesNobody(t *testing.T) {
+	w := new(workload.Workload).Add("whale", 1500).AddMany("k", 850, 10)
+	o := Options{Rate: 4600, ConsumerRate: 1000, Margins: spare, Current: 50, Assignor: assign.Range}
+	r := mustMake(t, modelOf(t, w), o)
+	if *r.Consumers == 50 || utilization(t, w, o, 50, *r.Consumers) > 0.8 {
+		t.Error(r.Summary)
 	}
 }

@@ -14,22 +14,24 @@ type spread struct {
 	// by shares: no key put those records where they are, so another count would not move them for the better.
 	observed, shares  []float64
 	busiest, heaviest float64 // the largest of shares, and the largest share of the bytes
+	// observedBytes is heaviest with keyless records where they were seen.
+	observedBytes float64
 	// looksEven is set when chance alone could have made an even load look like this one.
 	looksEven bool
 }
 
 func newSpread(load placement.Load) *spread {
-	s := &spread{observed: load.Shares()}
-	s.shares = s.observed
+	s := &spread{observed: load.Shares(), observedBytes: slices.Max(load.ByteShares())}
+	s.shares, s.heaviest = s.observed, s.observedBytes
 	if load.Keyless != nil {
 		for _, t := range load.Keyless {
 			load.Spread.Records += t.Records
 			load.Spread.Bytes += t.Bytes
 		}
 		load.Keyless = nil
-		s.shares = load.Shares()
+		s.shares, s.heaviest = load.Shares(), slices.Max(load.ByteShares())
 	}
-	s.busiest, s.heaviest = slices.Max(s.shares), slices.Max(load.ByteShares())
+	s.busiest = slices.Max(s.shares)
 	busiest, _ := load.Busiest()
 	s.looksEven = float64(load.Keyed[busiest].Records) <= placement.NoiseCeiling(load.KeyedTotal().Records, load.Partitions())
 	return s

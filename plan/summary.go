@@ -84,8 +84,12 @@ func (p *planner) moved(c *Choice) string {
 func (p *planner) refusal() string {
 	const opening = "No partition count is enough: "
 	if p.keylessAtFault() {
-		return fmt.Sprintf("More partitions will not help: records without a key sit so unevenly on today's %s that one needs %s of a consumer.",
-			units.Count(p.Current), percent(p.report.Current.Utilization))
+		today := p.report.Current
+		need := percent(today.Utilization) + " of a consumer"
+		if today.Verdict == OverSpeed {
+			need = percent(*today.PartitionUtilization) + " of a partition's " + units.ByteRate(p.PartitionSpeed)
+		}
+		return fmt.Sprintf("More partitions will not help: records without a key sit so unevenly on today's %s that one needs %s.", units.Count(p.Current), need)
 	}
 	if over := p.keysOver(1); len(over) > 0 {
 		key := p.model.Profile.Label(over[0]).Quoted()
