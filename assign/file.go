@@ -27,6 +27,9 @@ func ParseFile(name, text string) (File, error) {
 	}
 	text = strings.TrimPrefix(text, "\ufeff")
 	r := &fileReader{jsonReader: newJSONReader(name, text), at: map[place]int64{}, unreadable: map[place]bool{}}
+	if err := r.checkEncoding(); err != nil {
+		return File{}, err
+	}
 	isObject := r.fields("a group file", `{"topics": {"orders": 12}, "members": [{"id": "a"}]}`, r.groupField)
 	if _, err := r.decoder.Token(); r.broken || !errors.Is(err, io.EOF) {
 		return File{}, r.syntaxError()

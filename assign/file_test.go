@@ -31,6 +31,13 @@ func TestAMemberWithoutTopicsReadsAll(t *testing.T) {
 	equal(t, "members", got.Group.Members, []assign.Member{{ID: "a", Topics: []string{"x", "y"}}, {ID: "b", Topics: []string{}}})
 }
 
+func TestAFileInAnotherEncodingIsRefused(t *testing.T) {
+	_, err := assign.ParseFile("f", `{"topics": {"t": 1},`+"\n"+`"members": [{"id": "Jos`+"\xe9"+`"}]}`)
+	if err == nil || !strings.HasPrefix(err.Error(), "f:2: the file is not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
+
 const mistaken = `{
   "topics": {"orders": 3, "audit": "six",
              "orders": 4},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A jsonReader walks a document and carries on past values of the wrong shape, which json.Unmarshal reports
@@ -55,6 +56,18 @@ func (r *jsonReader) err() error {
 		all.add("%w", r.errorAt(m.offset, m.message))
 	}
 	return all.err()
+}
+
+// checkEncoding refuses bytes that the decoder would silently replace, which changes an id and how it sorts.
+func (r *jsonReader) checkEncoding() error {
+	var offset int64
+	for line := range strings.Lines(r.text) {
+		if !utf8.ValidString(line) {
+			return r.errorAt(offset, "the file is not UTF-8; save it in that encoding")
+		}
+		offset += int64(len(line))
+	}
+	return nil
 }
 
 func (r *jsonReader) syntaxError() error {

@@ -9,25 +9,25 @@ import (
 
 // The findings of a Report.
 const (
-	NeverDrains     finding.Code = "never-drains"
-	DataLoss        finding.Code = "data-loss"
-	MissesDeadline  finding.Code = "misses-deadline"
-	HiddenOverload  finding.Code = "hidden-overload"
-	NoHeadroom      finding.Code = "no-headroom"
-	MoreIsWorse     finding.Code = "more-is-worse"
-	IdleConsumers   finding.Code = "idle-consumers"
-	Unowned         finding.Code = "unowned"
-	Stalled         finding.Code = "stalled"
-	CapacityUnknown finding.Code = "capacity-unknown"
-	Incomplete      finding.Code = "incomplete"
-	Rebalancing     finding.Code = "rebalancing"
+	CodeNeverDrains     finding.Code = "never-drains"
+	CodeDataLoss        finding.Code = "data-loss"
+	CodeMissesDeadline  finding.Code = "misses-deadline"
+	CodeHiddenOverload  finding.Code = "hidden-overload"
+	CodeNoHeadroom      finding.Code = "no-headroom"
+	CodeMoreIsWorse     finding.Code = "more-is-worse"
+	CodeIdleConsumers   finding.Code = "idle-consumers"
+	CodeUnowned         finding.Code = "unowned"
+	CodeStalled         finding.Code = "stalled"
+	CodeCapacityUnknown finding.Code = "capacity-unknown"
+	CodeIncomplete      finding.Code = "incomplete"
+	CodeRebalancing     finding.Code = "rebalancing"
 )
 
 // Codes lists every finding that a Report can carry.
 func Codes() []finding.Code {
 	return []finding.Code{
-		NeverDrains, DataLoss, MissesDeadline, HiddenOverload, NoHeadroom, MoreIsWorse, IdleConsumers,
-		Unowned, Stalled, CapacityUnknown, Incomplete, Rebalancing,
+		CodeNeverDrains, CodeDataLoss, CodeMissesDeadline, CodeHiddenOverload, CodeNoHeadroom, CodeMoreIsWorse, CodeIdleConsumers,
+		CodeUnowned, CodeStalled, CodeCapacityUnknown, CodeIncomplete, CodeRebalancing,
 	}
 }
 
@@ -39,26 +39,26 @@ func (m *model) findOutcome(r *Report) {
 	if r.DrainSeconds == nil {
 		stuck := m.consumerNames(func(i int) bool { return m.consumers[i].drain == never })
 		if r.Growth > 0 {
-			r.Findings.Add(NeverDrains, finding.Critical, "The lag never clears for %s. It grows by %s records an hour.", some(stuck), units.Number(r.Growth*hour))
+			r.Findings.Add(CodeNeverDrains, finding.Critical, "The lag never clears for %s. It grows by %s an hour.", some(stuck), records(r.Growth*hour))
 		} else {
-			r.Findings.Add(NeverDrains, finding.Critical, "The lag never clears for %s. It stops growing, but nothing is left over to reduce it.", some(stuck))
+			r.Findings.Add(CodeNeverDrains, finding.Critical, "The lag never clears for %s. It stops growing, but nothing is left over to reduce it.", some(stuck))
 		}
 	}
 	m.findLoss(r)
 	if m.Deadline > 0 && !r.OnTime {
-		r.Findings.Add(MissesDeadline, finding.Critical, "%s", m.lateness())
+		r.Findings.Add(CodeMissesDeadline, finding.Critical, "%s", m.lateness())
 	}
 	if r.DrainSeconds == nil && slowest.Capacity > 0 && surplus(r.Capacity, r.Rate) > 0 {
-		r.Findings.Add(HiddenOverload, finding.Warning, "In total the consumers can read %s and only %s arrives, but %s gets %s of it, and the others cannot take its partitions' records.",
+		r.Findings.Add(CodeHiddenOverload, finding.Warning, "In total the consumers can read %s and only %s arrives, but %s gets %s of it, and the others cannot take its partitions' records.",
 			units.Rate(r.Capacity), units.Rate(r.Rate), slowest.Name, units.Percent(slowest.Rate/r.Rate))
 	}
 	m.findHeadroom(r)
 	if late := r.Fewest.LateAbove; len(late) > 0 {
-		r.Findings.Add(MoreIsWorse, finding.Warning, "More consumers can do worse: %s would %s, but not %s, where the %s assignor puts busy partitions together.",
+		r.Findings.Add(CodeMoreIsWorse, finding.Warning, "More consumers can do worse: %s would %s, but not %s, where the %s assignor puts busy partitions together.",
 			units.Count(*r.Fewest.Consumers), m.goal(), units.Ranges(late, 6), m.Assignor)
 	}
 	if r.Idle > 0 {
-		r.Findings.Add(IdleConsumers, finding.Info, "No partition goes to %s of the %s consumers, so their speed does not count.", units.Count(r.Idle), units.Count(m.headcount()))
+		r.Findings.Add(CodeIdleConsumers, finding.Info, "No partition goes to %s of the %s consumers, so their speed does not count.", units.Count(r.Idle), units.Count(m.headcount()))
 	}
 }
 
@@ -72,7 +72,7 @@ func (m *model) findLoss(r *Report) {
 	if len(losing) > 1 {
 		others = ", and those of " + units.Plural(len(losing)-1, "other partition") + " then or later"
 	}
-	r.Findings.Add(DataLoss, finding.Critical, "Retention deletes unread records of %s %s%s. A consumer that loses its place jumps as auto.offset.reset says: by default to the end, past all that it has not read.",
+	r.Findings.Add(CodeDataLoss, finding.Critical, "Retention deletes unread records of %s %s%s. A consumer that loses its place jumps as auto.offset.reset says: by default to the end, past all that it has not read.",
 		r.Partitions[first].Name(), m.lossTime(), others)
 }
 
@@ -87,9 +87,9 @@ func (m *model) findHeadroom(r *Report) {
 	switch {
 	case r.DrainSeconds == nil || use < tight:
 	case surplus(1, use) == 0:
-		r.Findings.Add(NoHeadroom, finding.Warning, "%s is busy all the time, and would never recover from a pause.", busiest.Name)
+		r.Findings.Add(CodeNoHeadroom, finding.Warning, "%s is busy all the time, and would never recover from a pause.", busiest.Name)
 	default:
-		r.Findings.Add(NoHeadroom, finding.Warning, "%s is busy %s of the time with new records alone: a pause of one minute takes it %s to make up.",
+		r.Findings.Add(CodeNoHeadroom, finding.Warning, "%s is busy %s of the time with new records alone: a pause of one minute takes it %s to make up.",
 			busiest.Name, units.Percent(use), units.Seconds(60*use/(1-use)))
 	}
 }
@@ -98,24 +98,24 @@ func (m *model) findHeadroom(r *Report) {
 func (m *model) findDoubts(r *Report) {
 	s := m.snapshot
 	if names := m.partitionNames(func(i int) bool { return s.Partitions[i].Owner == "" }); len(names) > 0 && m.Consumers == 0 {
-		r.Findings.Add(Unowned, finding.Warning, "No member reads %s. If the group has given up a topic, leave that topic out.", some(names))
+		r.Findings.Add(CodeUnowned, finding.Warning, "No member reads %s. If the group has given up a topic, leave that topic out.", some(names))
 	}
 	if names := m.partitionNames(s.stalled); len(names) > 0 {
-		r.Findings.Add(Stalled, finding.Warning, "The group's offset in %s did not move in %s, although records were waiting. A record that keeps failing does this, and more consumers do not cure it.",
+		r.Findings.Add(CodeStalled, finding.Warning, "The group's offset in %s did not move in %s, although records were waiting. A record that keeps failing does this, and more consumers do not cure it.",
 			some(names), units.Seconds(s.Seconds))
 	}
 	if names := m.consumerNames(func(i int) bool { return m.members[i].basis == AtLeast }); len(names) > 0 {
-		r.Findings.Add(CapacityUnknown, finding.Info, "The top speed of %s is not known: a consumer that is caught up reads only what arrives. Its lag of under %d s is taken as read but not yet committed.",
+		r.Findings.Add(CodeCapacityUnknown, finding.Info, "The top speed of %s is not known: a consumer that is caught up reads only what arrives. Its lag of under %d s is taken as read but not yet committed.",
 			some(names), commitSlack)
 	}
 	if names := m.partitionNames(func(i int) bool { return s.Partitions[i].NoOffset }); len(names) > 0 {
-		r.Findings.Add(Incomplete, finding.Warning, "An offset is missing for %s, so the backlog there counts as zero. It may be all that the partition holds.", some(names))
+		r.Findings.Add(CodeIncomplete, finding.Warning, "An offset is missing for %s, so the backlog there counts as zero. It may be all that the partition holds.", some(names))
 	}
 	if gapped := m.gappedTopics(); len(gapped) > 0 {
-		r.Findings.Add(Incomplete, finding.Warning, "Some partitions of %s are not listed, and are left out of the forecast.", some(gapped))
+		r.Findings.Add(CodeIncomplete, finding.Warning, "Some partitions of %s are not listed, and are left out of the forecast.", some(gapped))
 	}
 	if s.Rebalanced {
-		r.Findings.Add(Rebalancing, finding.Warning, "The group was rebalancing, so its owners and speeds may not be the usual ones. Read it again once it is stable.")
+		r.Findings.Add(CodeRebalancing, finding.Warning, "The group was rebalancing, so its owners and speeds may not be the usual ones. Read it again once it is stable.")
 	}
 }
 

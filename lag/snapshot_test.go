@@ -40,7 +40,7 @@ func TestTwoReadingsGiveRatesInEitherOrder(t *testing.T) {
 		}
 		wantNear(t, c.Name+"'s drain time", c.DrainSeconds, want.drain)
 	}
-	wantCodes(t, r, NeverDrains, HiddenOverload)
+	wantCodes(t, r, CodeNeverDrains, CodeHiddenOverload)
 }
 
 func TestACaughtUpConsumerShowsNoCapacity(t *testing.T) {
@@ -48,7 +48,7 @@ func TestACaughtUpConsumerShowsNoCapacity(t *testing.T) {
 	o := measured(t, "g t 0 900 1000 100 m /h c", "g t 0 10600 11000 400 m /h c")
 	r := forecast(t, o)
 	wantNear(t, "the drain time", r.DrainSeconds, 0)
-	wantCodes(t, r, CapacityUnknown)
+	wantCodes(t, r, CodeCapacityUnknown)
 	if r.Fewest.Consumers != nil || r.Consumers[0].Utilization != nil {
 		t.Errorf("claims %+v and %+v", r.Fewest, r.Consumers[0])
 	}
@@ -71,13 +71,13 @@ func TestACaughtUpConsumerShowsNoCapacity(t *testing.T) {
 func TestOddGroupsAreFlagged(t *testing.T) {
 	const fine, fineLater = "g t 0 0 50000 50000 a /h c\n", "g t 0 20000 60000 40000 a /h c\n"
 	stuck := forecast(t, measured(t, fine+"g t 1 5 100 95 b /h c", fineLater+"g t 1 5 200 195 b /h c"))
-	wantCodes(t, stuck, NeverDrains, Stalled)
+	wantCodes(t, stuck, CodeNeverDrains, CodeStalled)
 	orphan := forecast(t, measured(t, fine+"g u 0 5 100 95 - - -", fineLater+"g u 0 5 100 95 - - -"))
-	wantCodes(t, orphan, NeverDrains, Unowned)
+	wantCodes(t, orphan, CodeNeverDrains, CodeUnowned)
 	marker := forecast(t, measured(t, fine+"g t 1 99 100 1 b /h c", fineLater+"g t 1 99 100 1 b /h c"))
 	wantCodes(t, marker)
 	moved := forecast(t, measured(t, fine+"g t 2 - 9 - a /h c", fineLater+"g t 2 - 9 - b /h c"))
-	wantCodes(t, moved, Incomplete, Incomplete, Rebalancing)
+	wantCodes(t, moved, CodeIncomplete, CodeIncomplete, CodeRebalancing)
 
 	empty := measured(t, "g t 0 5 100 95 - - -", "g t 0 5 200 195 - - -")
 	empty.ConsumerRate = 2

@@ -45,9 +45,9 @@ func (m *model) verdict(r *Report) string {
 	case m.group.drain == 0:
 		return fmt.Sprintf("With %s no lag builds up: the busiest receives %s and can read %s.", group, units.Rate(slowest.Rate), units.Rate(slowest.Capacity))
 	}
-	course := fmt.Sprintf("the backlog of %s records drains in %s", units.Number(r.Backlog), units.Seconds(m.group.drain))
+	course := fmt.Sprintf("the backlog of %s drains in %s", records(r.Backlog), units.Seconds(m.group.drain))
 	if roughly(m.group.peakLag, r.Backlog) > 0 {
-		course = fmt.Sprintf("the lag peaks at %s records and is gone after %s", units.Number(m.group.peakLag), units.Seconds(m.group.drain))
+		course = fmt.Sprintf("the lag peaks at %s and is gone after %s", records(m.group.peakLag), units.Seconds(m.group.drain))
 	}
 	if last := m.schedule[len(m.schedule)-1].start; last > 0 && m.group.drain > last {
 		course += fmt.Sprintf(", which is %s after the %s ends", units.Seconds(m.group.drain-last), m.lastEvent())
@@ -56,6 +56,13 @@ func (m *model) verdict(r *Report) string {
 		course += "; " + slowest.Name + " finishes last"
 	}
 	return fmt.Sprintf("With %s %s.", group, course)
+}
+
+func records(n float64) string {
+	if text := units.Number(n); text != "1" {
+		return text + " records"
+	}
+	return "1 record"
 }
 
 func (m *model) lastEvent() string {
@@ -107,7 +114,7 @@ func (m *model) lossTime() string {
 func (m *model) lateness() string {
 	deadline := units.Seconds(m.Deadline)
 	if left := totalLag(m.schedule, m.queues, m.Deadline); left > 0 {
-		return fmt.Sprintf("At the deadline of %s, %s records are still unread.", deadline, units.Number(left))
+		return fmt.Sprintf("At the deadline of %s, the lag is still %s.", deadline, records(left))
 	}
 	return fmt.Sprintf("Lag builds up again after the deadline of %s.", deadline)
 }

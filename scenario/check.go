@@ -43,14 +43,14 @@ func (s *Scenario) checkSteps(ms *Mistakes) {
 	if len(s.Start.Producers) == 0 {
 		ms.add("start.producers", "missing; give at least one, such as [{\"name\": \"app\"}]")
 	}
-	if len(s.Steps) == 0 || len(s.Steps) > MaxSteps {
-		ms.add("steps", "must hold from 1 to the limit of %d steps", MaxSteps)
+	if len(s.Steps) == 0 || len(s.Steps) > maxSteps {
+		ms.add("steps", "must hold from 1 to the limit of %d steps", maxSteps)
 	}
 	w := startWorld().changed(s.Start, "start", ms)
 	earliest, records := int64(0), 0
-	for i, step := range s.Steps[:min(len(s.Steps), MaxSteps)] {
+	for i, step := range s.Steps[:min(len(s.Steps), maxSteps)] {
 		path := fmt.Sprintf("steps[%d]", i)
-		if ms.within(path+".at_ms", step.AtMs, 0, MaxMs) {
+		if ms.within(path+".at_ms", step.AtMs, 0, maxMs) {
 			if step.AtMs < earliest {
 				ms.add(path+".at_ms", "must be later than the step before, which is at %d", earliest-1)
 			}
@@ -63,8 +63,8 @@ func (s *Scenario) checkSteps(ms *Mistakes) {
 			records += send.check(w, fmt.Sprintf("%s.send[%d]", path, j), ms)
 		}
 	}
-	if records > MaxRecords {
-		ms.add("steps", "send %s, more than the limit of %s", units.Plural(records, "record"), units.Count(MaxRecords))
+	if records > maxRecords {
+		ms.add("steps", "send %s, more than the limit of %s", units.Plural(records, "record"), units.Count(maxRecords))
 	}
 }
 
@@ -78,13 +78,13 @@ func (s Send) check(w world, path string, ms *Mistakes) int {
 			ms.add(fmt.Sprintf("%s.keys[%d]", path, i), "is longer than the limit of %d bytes", mostNameLength)
 		}
 	}
-	ms.within(path+".after_ms", s.AfterMs, 0, MaxMs)
+	ms.within(path+".after_ms", s.AfterMs, 0, maxMs)
 	ms.within(path+".value_size", int64(valueOr(s.ValueSize, 0)), 0, producer.MaxValueSize)
 	if s.Partition != nil && w.partitions > 0 {
 		ms.within(path+".partition", int64(*s.Partition), 0, int64(w.partitions-1))
 	}
-	ms.within(path+".every_ms", s.EveryMs, 0, MaxMs/int64(min(max(s.count(), 1), MaxRecords)))
-	if !ms.within(path+".count", int64(s.count()), 1, MaxRecords) {
+	ms.within(path+".every_ms", s.EveryMs, 0, maxMs/int64(min(max(s.count(), 1), maxRecords)))
+	if !ms.within(path+".count", int64(s.count()), 1, maxRecords) {
 		return 0
 	}
 	return s.count()

@@ -157,5 +157,5 @@ func partitionList(partitions []int) string {
 	if len(partitions) == 1 {
 		return fmt.Sprintf("partition %d", partitions[0])
 	}
-	return "partitions " + units.Ranges(partitions, MaxPartitions)
+	return "partitions " + units.Ranges(partitions, maxPartitions)
 }

@@ -41,15 +41,15 @@ func (o Options) worlds(s *Scenario) ([]world, error) {
 	if o.Step < 0 || o.Step > len(s.Steps) {
 		return nil, &OptionError{"Step", fmt.Errorf("there is no step %d; they run from 1 to %d", o.Step, len(s.Steps))}
 	}
-	if len(o.BrokerMs) > MaxBrokers || slices.ContainsFunc(o.BrokerMs, func(ms int64) bool { return ms < 0 || ms > MaxMs }) {
-		return nil, &OptionError{"BrokerMs", fmt.Errorf("a scenario has at most %d brokers, each taking at most 1 h", MaxBrokers)}
+	if len(o.BrokerMs) > maxBrokers || slices.ContainsFunc(o.BrokerMs, func(ms int64) bool { return ms < 0 || ms > maxMs }) {
+		return nil, &OptionError{"BrokerMs", fmt.Errorf("a scenario has at most %d brokers, each taking at most 1 h", maxBrokers)}
 	}
 	w := startWorld().changed(s.Start, "", new(Mistakes))
 	extra := cmp.Or(o.Partitions, w.partitions) - w.partitions
 	worlds := make([]world, len(s.Steps))
 	for i, step := range s.Steps {
 		w = w.changed(step.Set, "", new(Mistakes))
-		if most := MaxPartitions - (w.partitions - *s.Start.Partitions); o.Partitions < 0 || o.Partitions > most {
+		if most := maxPartitions - (w.partitions - *s.Start.Partitions); o.Partitions < 0 || o.Partitions > most {
 			return nil, &OptionError{"Partitions", fmt.Errorf("this scenario can start with 1 to %d partitions", most)}
 		}
 		worlds[i] = o.resize(w, w.partitions+extra)

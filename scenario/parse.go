@@ -119,7 +119,7 @@ func (d *decoder) decode(raw []byte, offset int64, path string, v reflect.Value)
 	case kind == reflect.Slice && raw[0] == '[':
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 		eachValue(raw, func(_ string, value []byte, at int64) {
-			if v.Len() == MaxRecords {
+			if v.Len() == maxRecords {
 				d.mistakes.add(path, "has more than the limit of 5,000 entries")
 				return
 			}

@@ -16,13 +16,13 @@ const FormatVersion = 1
 // Limits that keep a scenario small enough to watch.
 const (
 	MaxFileSize   = 1 << 20
-	MaxSteps      = 50
-	MaxRecords    = 5000
-	MaxPartitions = 64
-	MaxBrokers    = 16
-	MaxProducers  = 8
-	MaxConsumers  = 32
-	MaxMs         = 3_600_000 // any time or length of time
+	maxSteps      = 50
+	maxRecords    = 5000
+	maxPartitions = 64
+	maxBrokers    = 16
+	maxProducers  = 8
+	maxConsumers  = 32
+	maxMs         = 3_600_000 // any time or length of time
 )
 
 // Info is what a list of scenarios shows.

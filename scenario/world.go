@@ -42,7 +42,7 @@ func startWorld() world {
 
 // changed returns the world after a change, leaving out the parts that are mistaken.
 func (w world) changed(s State, path string, ms *Mistakes) world {
-	if n := s.Partitions; n != nil && ms.within(path+".partitions", int64(*n), 1, MaxPartitions) {
+	if n := s.Partitions; n != nil && ms.within(path+".partitions", int64(*n), 1, maxPartitions) {
 		if *n < w.partitions {
 			ms.add(path+".partitions", "a topic cannot shrink; it has %d partitions by now", w.partitions)
 		}
@@ -64,14 +64,14 @@ func (w world) changed(s State, path string, ms *Mistakes) world {
 
 func (w *world) setBrokers(brokerMs []int64, path string, ms *Mistakes) {
 	for i, latency := range brokerMs {
-		ms.within(fmt.Sprintf("%s[%d]", path, i), latency, 0, MaxMs)
+		ms.within(fmt.Sprintf("%s[%d]", path, i), latency, 0, maxMs)
 	}
 	switch {
 	case brokerMs == nil && w.brokerMs == nil:
 		w.brokerMs = []int64{100}
 	case brokerMs == nil:
-	case len(brokerMs) == 0 || len(brokerMs) > MaxBrokers:
-		ms.add(path, "must list from 1 to the limit of %d brokers", MaxBrokers)
+	case len(brokerMs) == 0 || len(brokerMs) > maxBrokers:
+		ms.add(path, "must list from 1 to the limit of %d brokers", maxBrokers)
 	case w.brokerMs != nil && len(brokerMs) != len(w.brokerMs):
 		ms.add(path, "must list as many brokers as the start does, which is %d", len(w.brokerMs))
 	default:
@@ -80,8 +80,8 @@ func (w *world) setBrokers(brokerMs []int64, path string, ms *Mistakes) {
 }
 
 func (w *world) setProducers(changes []Producer, path string, ms *Mistakes) {
-	if len(changes) > MaxProducers {
-		ms.add(path, "lists more than the limit of %d producers", MaxProducers)
+	if len(changes) > maxProducers {
+		ms.add(path, "lists more than the limit of %d producers", maxProducers)
 		return
 	}
 	starting := len(w.producers) == 0
@@ -151,8 +151,8 @@ func (p profile) config() producer.Config {
 }
 
 func (w *world) setGroup(g Group, path string, ms *Mistakes) {
-	if len(g.Consumers) > MaxConsumers {
-		ms.add(path+".consumers", "lists more than the limit of %d consumers", MaxConsumers)
+	if len(g.Consumers) > maxConsumers {
+		ms.add(path+".consumers", "lists more than the limit of %d consumers", maxConsumers)
 	} else if g.Consumers != nil {
 		w.consumers = g.Consumers
 		for i, name := range g.Consumers {
@@ -162,10 +162,10 @@ func (w *world) setGroup(g Group, path string, ms *Mistakes) {
 	if assignor, err := assign.ParseAssignor(g.Assignor); g.Assignor != "" && ms.accept(path+".assignor", err) {
 		w.assignor = assignor
 	}
-	if g.RecordMs != nil && ms.within(path+".record_ms", *g.RecordMs, 1, MaxMs) {
+	if g.RecordMs != nil && ms.within(path+".record_ms", *g.RecordMs, 1, maxMs) {
 		w.recordMs = *g.RecordMs
 	}
-	if g.RebalanceMs != nil && ms.within(path+".rebalance_ms", *g.RebalanceMs, 0, MaxMs) {
+	if g.RebalanceMs != nil && ms.within(path+".rebalance_ms", *g.RebalanceMs, 0, maxMs) {
 		w.rebalanceMs = *g.RebalanceMs
 	}
 }

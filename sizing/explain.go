@@ -12,17 +12,17 @@ import (
 
 // The codes of a Report's findings.
 const (
-	OverLimit       finding.Code = "over-limit"
-	OverRecommended finding.Code = "over-recommended"
-	LittleHeadroom  finding.Code = "little-headroom"
-	ManyPartitions  finding.Code = "many-partitions"
-	SpeedCapped     finding.Code = "speed-capped"
-	Replication     finding.Code = "replication"
+	CodeOverLimit       finding.Code = "over-limit"
+	CodeOverRecommended finding.Code = "over-recommended"
+	CodeLittleHeadroom  finding.Code = "little-headroom"
+	CodeManyPartitions  finding.Code = "many-partitions"
+	CodeSpeedCapped     finding.Code = "speed-capped"
+	CodeReplication     finding.Code = "replication"
 )
 
 // Codes lists the findings that Size can report.
 func Codes() []finding.Code {
-	return []finding.Code{OverLimit, OverRecommended, LittleHeadroom, ManyPartitions, SpeedCapped, Replication}
+	return []finding.Code{CodeOverLimit, CodeOverRecommended, CodeLittleHeadroom, CodeManyPartitions, CodeSpeedCapped, CodeReplication}
 }
 
 // tight is the utilization above which an ordinary busy hour would overload a topic sized for its average.
@@ -32,11 +32,11 @@ func (r *Report) explain(o Options) {
 	r.Summary = r.summary(o)
 	r.findLimits(o)
 	if o.Peak == 1 && o.Headroom == 0 && r.PeakUtilization > tight {
-		r.Findings.Add(LittleHeadroom, finding.Warning,
+		r.Findings.Add(CodeLittleHeadroom, finding.Warning,
 			"This fits the average with little room for a busy hour, a hot key or catching up, and adding partitions later moves keys. Allow for them with --peak, --growth or --headroom.")
 	}
 	if wanted := cmp.Or(o.PartitionSpeed, DefaultPartitionSpeed); r.PartitionSpeed < wanted && o.Throughput > 0 {
-		r.Findings.Add(SpeedCapped, finding.Info, "%s lowers a partition's speed from %s to %s, with %s reading it.",
+		r.Findings.Add(CodeSpeedCapped, finding.Info, "%s lowers a partition's speed from %s to %s, with %s reading it.",
 			o.Platform.Name, units.ByteRate(wanted), units.ByteRate(r.PartitionSpeed), units.Plural(o.ConsumerGroups, "group"))
 	}
 	r.findReplication(o)
@@ -120,14 +120,14 @@ func (r *Report) findLimits(o Options) {
 		switch {
 		case !c.Exceeded:
 		case c.Kind == kindMaximum:
-			r.Findings.Add(OverLimit, finding.Critical, "This topic alone is over the maximum of %s for %s: %s.", o.Platform.Name, c.Label, c.Text)
+			r.Findings.Add(CodeOverLimit, finding.Critical, "This topic alone is over the maximum of %s for %s: %s.", o.Platform.Name, c.Label, c.Text)
 		case c.Kind == kindRecommended:
-			r.Findings.Add(OverRecommended, finding.Warning, "This topic alone is over what is recommended on %s for %s: %s.", o.Platform.Name, c.Label, c.Text)
+			r.Findings.Add(CodeOverRecommended, finding.Warning, "This topic alone is over what is recommended on %s for %s: %s.", o.Platform.Name, c.Label, c.Text)
 		case c.Measure == ClusterPartitions:
-			r.Findings.Add(ManyPartitions, finding.Warning,
+			r.Findings.Add(CodeManyPartitions, finding.Warning,
 				"This topic alone is over the rule of thumb of about %s partitions a cluster. Each costs open files and replication latency: check the units, or make each consumer faster.", limit)
-		case !r.Findings.Has(ManyPartitions):
-			r.Findings.Add(ManyPartitions, finding.Info,
+		case !r.Findings.Has(CodeManyPartitions):
+			r.Findings.Add(CodeManyPartitions, finding.Info,
 				"This is more than the rule of thumb of about %s partitions a topic. That is fine where the load needs it, but each costs open files and replication latency.", limit)
 		}
 	}
@@ -137,11 +137,13 @@ func (r *Report) findReplication(o Options) {
 	copies := o.Topic.ReplicationFactor
 	switch inSync, _ := strconv.Atoi(o.Topic.Config[minInSync]); {
 	case inSync > copies:
-		r.Findings.Add(Replication, finding.Warning, "%s is %d, but the topic has %s, so it cannot give that guarantee and may refuse every write with acks=all.", minInSync, inSync, units.Plural(copies, "replica"))
+		r.Findings.Add(CodeReplication, finding.Warning, "%s is %d, but the topic has %s, so it cannot give that guarantee and may refuse every write with acks=all.", minInSync, inSync, units.Plural(copies, "replica"))
 	case copies == 1:
-		r.Findings.Add(Replication, finding.Warning, "With one replica, a broker's restart takes its partitions offline and a lost disk loses their records.")
+		r.Findings.Add(CodeReplication, finding.Warning, "With one replica, a broker's restart takes its partitions offline and a lost disk loses their records.")
+	case inSync == copies:
+		r.Findings.Add(CodeReplication, finding.Warning, "%s equals the replication factor, so any broker's restart stops writes with acks=all to its partitions.", minInSync)
 	case copies%2 == 0:
-		r.Findings.Add(Replication, finding.Info, "Redpanda takes only an odd replication factor; Kafka accepts %d.", copies)
+		r.Findings.Add(CodeReplication, finding.Info, "Redpanda takes only an odd replication factor; Kafka accepts %d.", copies)
 	}
 }
 

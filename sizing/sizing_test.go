@@ -93,12 +93,12 @@ func TestFootprint(t *testing.T) {
 
 func TestFindings(t *testing.T) {
 	for code, cases := range map[finding.Code][2]Options{
-		LittleHeadroom:  {{Throughput: 58e6}, {Throughput: 58e6, Margins: Margins{Headroom: 0.01}}},
-		ManyPartitions:  {{Throughput: 101e6}, {Throughput: 100e6}},
-		OverLimit:       {{Throughput: 321e6, Platform: platform(t, "event-hubs-basic")}, {Throughput: 320e6, Platform: platform(t, "event-hubs-basic")}},
-		OverRecommended: {{Throughput: 1, MinConsumers: 1200, Platform: platform(t, "msk-large")}, {Throughput: 1, MinConsumers: 1200, Brokers: 6, Platform: platform(t, "msk-large")}},
-		SpeedCapped:     {{Throughput: 1, Platform: platform(t, "msk-serverless")}, {Throughput: 1, Platform: platform(t, "confluent-basic")}},
-		Replication:     {{Throughput: 1, Topic: Topic{Config: map[string]string{minInSync: "4"}}}, {Throughput: 1}},
+		CodeLittleHeadroom:  {{Throughput: 58e6}, {Throughput: 58e6, Margins: Margins{Headroom: 0.01}}},
+		CodeManyPartitions:  {{Throughput: 101e6}, {Throughput: 100e6}},
+		CodeOverLimit:       {{Throughput: 321e6, Platform: platform(t, "event-hubs-basic")}, {Throughput: 320e6, Platform: platform(t, "event-hubs-basic")}},
+		CodeOverRecommended: {{Throughput: 1, MinConsumers: 1200, Platform: platform(t, "msk-large")}, {Throughput: 1, MinConsumers: 1200, Brokers: 6, Platform: platform(t, "msk-large")}},
+		CodeSpeedCapped:     {{Throughput: 1, Platform: platform(t, "msk-serverless")}, {Throughput: 1, Platform: platform(t, "confluent-basic")}},
+		CodeReplication:     {{Throughput: 1, Topic: Topic{Config: map[string]string{minInSync: "4"}}}, {Throughput: 1}},
 	} {
 		if !mustSize(t, cases[0]).Findings.Has(code) || mustSize(t, cases[1]).Findings.Has(code) {
 			t.Errorf("%s must be found in the first case only", code)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,6 +18,9 @@ import (
 
 // DefaultReplicationFactor survives the loss of one broker while another restarts.
 const DefaultReplicationFactor = 3
+
+// DefaultRetention is Kafka's own.
+const DefaultRetention = 7 * 24 * time.Hour
 
 // maxReplicationFactor is the largest that Kafka's protocol can carry.
 const maxReplicationFactor = math.MaxInt16
@@ -48,7 +52,7 @@ func (t Topic) Check() error {
 			return fmt.Errorf("%.60q is not an address; write it like host:9092", address)
 		}
 	}
-	errs := []error{topiccmd.CheckName(t.Name)}
+	errs := []error{topiccmd.CheckOwnTopic(t.Name)}
 	for _, name := range t.settings() {
 		errs = append(errs, checkSetting(name, t.Config[name]))
 	}
@@ -62,12 +66,25 @@ func checkSetting(name, value string) error {
 	if !printable(value) {
 		return fmt.Errorf("the value of %s holds a character that cannot be printed", name)
 	}
-	if name == retentionMs || name == retentionBytes || name == minInSync {
-		if n, err := strconv.ParseInt(value, 10, 64); err != nil || n < -1 {
-			return fmt.Errorf("%s takes a whole number with no unit, not %.60q", name, value)
-		}
+	n, err := strconv.ParseInt(value, 10, 64)
+	switch {
+	case (name == retentionMs || name == retentionBytes) && (err != nil || n < -1):
+		return fmt.Errorf("%s takes a whole number with no unit, not %.60q", name, value)
+	case name == minInSync && (err != nil || n < 1):
+		return fmt.Errorf("%s takes a whole number from 1, not %.60q", name, value)
+	case name == cleanupPolicy && !isCleanupPolicy(value):
+		return fmt.Errorf("%s takes delete, compact or compact,delete, not %.60q", name, value)
 	}
 	return nil
+}
+
+func isCleanupPolicy(value string) bool {
+	for policy := range strings.SplitSeq(value, ",") {
+		if policy = strings.TrimSpace(policy); policy != "delete" && policy != "compact" {
+			return false
+		}
+	}
+	return true
 }
 
 func printable(text string) bool {
@@ -96,7 +113,9 @@ func (t Topic) number(name string, kafkaDefault float64) float64 {
 	return n
 }
 
-func (t Topic) retentionSeconds() float64 { return t.number(retentionMs, 7*86400e3) / 1000 }
+func (t Topic) retentionSeconds() float64 {
+	return t.number(retentionMs, float64(DefaultRetention.Milliseconds())) / 1000
+}
 
 // deletes reports whether retention applies, which it does not under compaction alone.
 func (t Topic) deletes() bool {

@@ -161,7 +161,9 @@ func leavers(f *form, group assign.Group, text string, joining int) []string {
 		ids[member.ID] = member.ID
 	}
 	delete(ids, "")
-	if n, err := parseInt(text); err == nil && ids[text] == "" {
+	if id, known := ids[text]; known { // which may be a number, or hold a comma
+		leaving[id] = true
+	} else if n, err := parseInt(text); err == nil {
 		if n > len(group.Members) {
 			f.fail("leave", "the group has only %s", units.Plural(len(group.Members), "member"))
 			return nil
@@ -173,7 +175,7 @@ func leavers(f *form, group assign.Group, text string, joining int) []string {
 		for name := range strings.SplitSeq(text, ",") {
 			id, known := ids[strings.TrimSpace(name)]
 			if !known {
-				f.fail("leave", "no member is called %.60q; give a count such as 1, or an id such as %.60s", name, group.Members[0].ID)
+				f.fail("leave", "no member is called %.60q; give a count such as 1, or an id such as %.60q", name, group.Members[0].ID)
 				return nil
 			}
 			leaving[id] = true

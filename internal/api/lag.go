@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/placement"
 	"github.com/keyspread/keyspread/profile"
+	"github.com/keyspread/keyspread/sizing"
 )
 
 // A LagRequest asks what becomes of a consumer group's lag.
@@ -168,14 +170,10 @@ func (req LagRequest) fill(f *form, o *lag.Options) {
 }
 
 func (req LagRequest) retention(f *form) lag.Retention {
-	const kafkaDefault = 7 * 86400
-	var r lag.Retention
-	switch strings.ToLower(strings.TrimSpace(req.Retention)) {
-	case "":
-		r.Seconds = kafkaDefault
-	case "forever", "-1":
-	default:
-		r.Seconds = positive(f, "retention", req.Retention, units.ParseDuration).Seconds()
+	kept := cmp.Or(positive(f, "retention", req.Retention, parseRetention), sizing.DefaultRetention)
+	r := lag.Retention{Seconds: max(kept, 0).Seconds()}
+	if strings.TrimSpace(req.RetentionBytes) == "-1" { // Kafka's default, for no limit
+		req.RetentionBytes = ""
 	}
 	size := positive(f, "record-size", req.RecordSize, units.ParseBytes)
 	if bytes := positive(f, "retention-bytes", req.RetentionBytes, units.ParseBytes); bytes > 0 {

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -84,7 +85,11 @@ type ScenarioError struct {
 func (e *ScenarioError) Error() string {
 	lines := make([]string, len(e.Mistakes))
 	for i, mistake := range e.Mistakes {
-		lines[i] = e.File + ": " + mistake.String()
+		place := e.File
+		if mistake.Line > 0 {
+			place, mistake.Line = fmt.Sprintf("%s:%d", e.File, mistake.Line), 0
+		}
+		lines[i] = place + ": " + mistake.String()
 	}
 	return strings.Join(lines, "\n")
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/sizing"
@@ -50,12 +51,26 @@ func (t TopicFields) config(f *form) map[string]string {
 		}
 		config[name] = value
 	}
-	if retention := positive(f, "retention", t.Retention, units.ParseDuration); retention > 0 {
-		ms := strconv.FormatInt(max(1, retention.Milliseconds()), 10)
+	if retention := positive(f, "retention", t.Retention, parseRetention); retention != 0 {
+		ms := "-1"
+		if retention != forever {
+			ms = strconv.FormatInt(max(1, retention.Milliseconds()), 10)
+		}
 		if earlier, set := config["retention.ms"]; set && earlier != ms {
 			f.fail("retention", "give either this or --config retention.ms, not both")
 		}
 		config["retention.ms"] = ms
 	}
 	return config
+}
+
+// forever is the retention of a topic that never deletes.
+const forever time.Duration = -1
+
+// parseRetention reads a length of time, or else forever, which Kafka writes as -1.
+func parseRetention(text string) (time.Duration, error) {
+	if text == "-1" || strings.EqualFold(text, "forever") {
+		return forever, nil
+	}
+	return units.ParseDuration(text)
 }

@@ -18,7 +18,7 @@ func newLag() *cobra.Command {
 		out      output
 	)
 	cmd := &cobra.Command{
-		Use:   "lag [INPUT] -p N --consumers C --rate R --consumer-rate R [--backlog B]",
+		Use:   "lag [FILE...] -p N --consumers C --rate R --consumer-rate R [--backlog B]",
 		Short: "Forecast consumer lag: time to drain, data loss, consumers needed",
 		Long: `Lag forecasts how far each consumer falls behind, when the backlog is gone, when
 retention starts to delete unread records, and how many consumers are enough.

@@ -29,7 +29,12 @@ Real keys are rarely even. If you have some, use 'keyspread plan'.`,
   keyspread size --rate 20k/s --record-size 1KiB --consumer-rate 2ms --peak 2x
   keyspread size --throughput 80MB/s --retention 3d --brokers 6 --platform msk-large
   keyspread size --throughput 5TB/day --topic-name orders --emit strimzi > orders.yaml`,
-		Args: cobra.NoArgs,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return usagef("size takes no argument such as %.60q; give the load as --throughput 5TB/day, or weigh keys with 'keyspread plan'", args[0])
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			target := slices.Index(sizing.Targets(), strings.ToLower(emit))
 			if emit != "" && target < 0 {
@@ -79,7 +84,7 @@ func registerSizeFlags(cmd *cobra.Command, req *api.SizeRequest) {
 
 	flags.StringVar(&req.TopicName, "topic-name", "", "the topic's `name` (default my-topic)")
 	flags.StringVar(&req.ReplicationFactor, "replication-factor", "", "`number` of replicas (default 3)")
-	flags.StringVar(&req.Retention, "retention", "", "`time` to keep records; sets retention.ms (default 7d, as in Kafka)")
+	flags.StringVar(&req.Retention, "retention", "", "`time` to keep records, or forever; sets retention.ms (default 7d, as in Kafka)")
 	flags.StringArrayVar(&req.Config, "config", nil, "a topic setting as `name=value`; may be repeated")
 	flags.StringVar(&req.BootstrapServer, "bootstrap-server", "", "`host:port` for the printed command; never dialled (default localhost:9092)")
 	flags.StringVar(&req.ZooKeeper, "zookeeper", "", "print the command for Kafka before 3.0, with this `host:port`")

@@ -16,6 +16,16 @@ func CheckName(name string) error {
 	return nil
 }
 
+// CheckOwnTopic is CheckName for a topic that a command would create or grow. Brokers find a group's or a
+// transaction's state by the partition count of their internal topics, so growing one loses that state.
+func CheckOwnTopic(name string) error {
+	switch name {
+	case "__consumer_offsets", "__transaction_state", "__share_group_state", "__cluster_metadata":
+		return fmt.Errorf("%s is one of Kafka's internal topics, which must never be created or grown by hand", name)
+	}
+	return CheckName(name)
+}
+
 // ShellQuote returns text as one word of a POSIX shell.
 func ShellQuote(text string) string {
 	if text != "" && strings.Trim(text, alphanumeric+"._-:,=/@%+") == "" && text[0] != '=' {

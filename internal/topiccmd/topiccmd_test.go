@@ -25,3 +25,11 @@ func TestQuotedTextIsOneShellWord(t *testing.T) {
 		}
 	}
 }
+
+func TestInternalTopicsAreNotOursToChange(t *testing.T) {
+	for name, valid := range map[string]bool{"__consumer_offsets": false, "__transaction_state": false, "a b": false, "__mine": true} {
+		if err := CheckOwnTopic(name); (err == nil) != valid {
+			t.Errorf("CheckOwnTopic(%q) = %v", name, err)
+		}
+	}
+}

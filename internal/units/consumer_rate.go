@@ -9,15 +9,15 @@ import (
 // ParseConsumerRate reads the records per second that one consumer handles, given as a rate such as 2k/s
 // or as the time that one record takes, such as 5ms or 5ms/record.
 func ParseConsumerRate(text string) (float64, error) {
-	rate, err := consumerRate(strings.ReplaceAll(text, " per ", "/"))
+	rate, err := consumerRate(text)
 	return rate, explain(text, err, "2k/s (records per second) or 5ms (per record)")
 }
 
 func consumerRate(text string) (float64, error) {
-	amount, per, hasPer := strings.Cut(text, "/")
+	amount, per, hasPer := cutPer(text)
 	rate, rateErr := ParseRate(text)
 	seconds, timeErr := inSeconds(amount)
-	perRecord := slices.Contains([]string{"record", "rec", "message", "msg", "event"}, strings.ToLower(strings.TrimSpace(per)))
+	perRecord := slices.Contains(recordNouns, strings.ToLower(strings.TrimSpace(per)))
 	switch {
 	case timeErr != nil || hasPer && !perRecord:
 		return rate, errors.Unwrap(rateErr)

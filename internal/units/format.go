@@ -63,13 +63,16 @@ func ByteRate(perSecond float64) string { return Bytes(perSecond) + "/s" }
 // Rate writes records per second: 20,000/s.
 func Rate(perSecond float64) string { return Number(perSecond) + "/s" }
 
-// Seconds writes a length of time in at most two units: 250 ms, 42 s, 1 h 30 min, 7 d.
+// Seconds writes a length of time in at most two units: 250 ms, 42 s, 1 h 30 min, 7 d, 12.5 years.
 func Seconds(seconds float64) string {
+	const year = 365 * 86400
 	switch {
 	case seconds > 0 && seconds < 0.9995:
 		return Number(seconds*1000) + " ms"
 	case seconds < 59.95:
 		return Number(seconds) + " s"
+	case seconds >= 3*year:
+		return Number(seconds/year) + " years"
 	}
 	type unit struct {
 		name    string

@@ -52,11 +52,22 @@ func ParseCount(text string) (int64, error) {
 	return int64(math.Round(value)), explain(text, err, "12 or 20k")
 }
 
+var recordNouns = []string{"record", "rec", "message", "msg", "event"}
+
+// cutPer splits "5TB/day" or "5TB per day".
+func cutPer(text string) (amount, per string, found bool) {
+	return strings.Cut(strings.Replace(strings.TrimSpace(text), " per ", "/", 1), "/")
+}
+
 // ParseRate reads records per second from text such as 20k/s or 3M/day. A bare number is per second.
 func ParseRate(text string) (float64, error) {
-	amount, per, hasPeriod := strings.Cut(text, "/")
-	for _, noun := range []string{"records", "record", "rec", "messages", "msgs", "msg", "events"} {
-		amount = strings.TrimSuffix(strings.TrimSpace(amount), noun)
+	amount, per, hasPeriod := cutPer(text)
+	amount = strings.ToLower(strings.TrimSpace(amount))
+	if before, ok := strings.CutSuffix(amount, "rps"); ok && !hasPeriod {
+		amount = before
+	}
+	for _, noun := range recordNouns {
+		amount = strings.TrimSuffix(strings.TrimSuffix(amount, noun+"s"), noun)
 	}
 	value, err := scaled(amount, countScales)
 	if err == nil && hasPeriod {
@@ -79,7 +90,7 @@ func ParseBytes(text string) (float64, error) {
 
 // ParseByteRate reads bytes per second from text such as 58MB/s, 5TB/day or 100Mbit/s.
 func ParseByteRate(text string) (float64, error) {
-	amount, per, hasPeriod := strings.Cut(strings.TrimSpace(text), "/")
+	amount, per, hasPeriod := cutPer(text)
 	if !hasPeriod {
 		if before, ok := strings.CutSuffix(amount, "bps"); ok {
 			amount, per, hasPeriod = before+"bit", "s", true
@@ -178,7 +189,7 @@ func inBytes(value float64, unit string) (float64, error) {
 	case name == "bit" || name == "bits":
 		return bounded(value / 8)
 	case name == "b" && strings.HasSuffix(unit, "b"):
-		return 0, fmt.Errorf("could mean bytes (%sB) or bits (%[1]sbit)", unit[:len(unit)-1])
+		return 0, fmt.Errorf("could mean bytes (%sB) or bits (%[1]sbit)", strings.NewReplacer("m", "M", "g", "G", "t", "T", "p", "P").Replace(unit[:len(unit)-1]))
 	case name == "b" || name == "byte" || name == "bytes":
 		return bounded(value)
 	}

@@ -24,9 +24,9 @@ func TestQuantitiesAreRead(t *testing.T) {
 		"factor":    {"2x": 2, "1.5": 1.5},
 		"share":     {"7%": 0.07, "0.3": 0.3, "150 %": 1.5, "0": 0},
 		"count":     {"12": 12, "1.1k": 1100, "2M": 2e6, "1e6": 1e6, "1_000": 1000},
-		"rate":      {"20k/s": 2e4, "500": 500, "60 msg/min": 1, "8.64M/day": 100, "600/5min": 2},
+		"rate":      {"20k/s": 2e4, "500": 500, "60 msg/min": 1, "8.64M/day": 100, "600/5min": 2, "2k Records/s": 2000, "120 msgs per minute": 2, "5k rps": 5000},
 		"bytes":     {"1KiB": 1024, "1 kB": 1000, "100": 100, "256mb": 256e6, "1gib": 1 << 30},
-		"byte rate": {"58 MB/s": 58e6, "5TB/day": 5e12 / 86400, "100Mbit/s": 12.5e6, "8Mbps": 1e6, "1MiB/s": 1 << 20},
+		"byte rate": {"58 MB/s": 58e6, "5TB/day": 5e12 / 86400, "100Mbit/s": 12.5e6, "8Mbps": 1e6, "1MiB/s": 1 << 20, "5TB per day": 5e12 / 86400},
 		"duration":  {"7d": 604800, "1h30m": 5400, "1 h 30 min": 5400, "500ms": 0.5, "0": 0},
 	} {
 		for text, want := range cases {
@@ -43,7 +43,7 @@ func TestDoubtfulQuantitiesAreRefusedWithTheCause(t *testing.T) {
 		"count":     {"1.5": "whole", "-1": "negative", "": "not a number", "1e99": "too large", "NaN": "not a number"},
 		"rate":      {"1,5/s": "comma", "5MB/s": "unknown unit", "5/": "unit of time", "5/0s": "unit of time"},
 		"bytes":     {"1Mb": "bits", "1M": "unknown unit"},
-		"byte rate": {"100": "needs a unit", "5TB": "needs a unit", "10Mb/s": "bits", "10/s": "needs a unit"},
+		"byte rate": {"100": "needs a unit", "5TB": "needs a unit", "10Mb/s": "bits", "5tb/day": "(TB)", "10/s": "needs a unit"},
 		"duration":  {"15": "unit of time", "3M": "unit of time", "1h30": "unit of time", "999y": "limit"},
 	} {
 		for text, want := range cases {
@@ -69,6 +69,8 @@ func TestQuantitiesAreWritten(t *testing.T) {
 		{Seconds(0.25), "250 ms"},
 		{Seconds(3599.9), "1 h"},
 		{Seconds(5400), "1 h 30 min"},
+		{Seconds(400 * 86400), "400 d"},
+		{Seconds(1e9), "31.7 years"},
 		{List([]string{"a", "b", "c"}, "or"), "a, b or c"},
 		{Ranges([]int{0, 1, 2, 5, 6, 9, 11}, 3), "0-2, 5, 6 and 2 more"},
 	} {
