@@ -1,18 +1,85 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+WASM := GOOS=js GOARCH=wasm
+FUZZTIME ?= 1m
 
-.PHONY: build test lint bench
+# These hold the answers recorded from Kafka and the other clients, which the static site must give too.
+CONFORMANCE := ./partition ./keys ./assign ./producer
+
+NODE := $(shell command -v node)
+NPM := $(shell command -v npm)
+CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+export CHROMIUM
+
+# $(call skip,WHAT,WHY) passes, except in CI.
+skip = @echo 'skipped $(1): $(2)' >&2; [ "$$CI" != true ] || { echo 'CI may skip nothing' >&2; exit 1; }
+
+.PHONY: build site dist test test-go test-wasm test-browser lint lint-go lint-js fuzz bench bench-page
 
 build:
 	CGO_ENABLED=0 go build -o bin/keyspread ./cmd/keyspread
 
-test:
+site:
+	go run ./internal/web/mksite site
+
+dist:
+	goreleaser release --snapshot --clean
+
+test: test-go test-wasm test-browser
+
+test-go:
 	go test ./...
 
-lint: bin/golangci-lint
+# Go's runner has room for only a small environment, so it gets an empty one.
+test-wasm:
+ifeq ($(NODE),)
+	$(call skip,the conformance tests as WebAssembly,Node.js is not installed)
+else
+	$(WASM) go test -exec "env -i '$(NODE)' --stack-size=8192 '$$(go env GOROOT)/lib/wasm/wasm_exec_node.js'" $(CONFORMANCE)
+endif
+
+ifeq ($(and $(NODE),$(NPM)),)
+test-browser:
+	$(call skip,the browser tests,Node.js and npm are not installed)
+else ifeq ($(CHROMIUM),)
+test-browser:
+	$(call skip,the browser tests,Chromium is not installed; CHROMIUM can name its path)
+else
+test-browser: node_modules/.package-lock.json
+	npm test
+endif
+
+lint: lint-go lint-js
+
+lint-go: bin/golangci-lint
 	bin/golangci-lint run ./...
+	$(WASM) bin/golangci-lint run $$($(WASM) go list -deps -f '{{if and .Module .Module.Main}}{{.Dir}}{{end}}' ./cmd/keyspread-wasm)
+
+ifeq ($(and $(NODE),$(NPM)),)
+lint-js:
+	$(call skip,eslint and tsc,Node.js and npm are not installed)
+else
+lint-js: node_modules/.package-lock.json
+	npm run lint
+	npm run typecheck
+endif
 
 bin/golangci-lint:
 	GOBIN=$(CURDIR)/bin go install $(GOLANGCI_LINT)
 
+node_modules/.package-lock.json: package-lock.json
+	npm ci
+
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		targets=$$(go test -list '^Fuzz' $$package); \
+		for target in $$(echo "$$targets" | grep '^Fuzz'); do \
+			echo "$$package: $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
 bench: build
 	go run ./bench $(BENCH)
+
+bench-page: node_modules/.package-lock.json
+	npm run bench -- $(BENCH)

@@ -10,7 +10,7 @@ import (
 
 func TestJoinedSegmentsFillTheSameMemory(t *testing.T) {
 	const preamble, other = "\x00asm\x01\x00\x00\x00", "\x01\x02ab"
-	split := preamble + other + "\x0b\x0e\x02" + "\x00\x41\x01\x0b\x02xy" + "\x00\x41\x05\x0b\x01z"
+	split := preamble + other + "\x0b\x0e\x02" + "\x00\x41\x05\x0b\x01z" + "\x00\x41\x01\x0b\x02xy"
 	want := preamble + other + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06\x00xy\x00\x00z"
 	if got, err := joinSegments([]byte(split)); err != nil || string(got) != want {
 		t.Errorf("got %q, %v; want %q", got, err, want)

@@ -42,10 +42,12 @@ func oneSegment(section []byte) ([]byte, bool) {
 	var memory []byte
 	for range r.number() {
 		kind, op, address, end := r.number(), r.number(), r.number(), r.number()
-		if r.failed || kind != 0 || op != opConst || end != opEnd || address < len(memory) {
+		if r.failed || kind != 0 || op != opConst || end != opEnd {
 			return nil, false
 		}
-		memory = append(append(memory, make([]byte, address-len(memory))...), r.take(r.number())...)
+		data := r.take(r.number())
+		memory = append(memory, make([]byte, max(address+len(data)-len(memory), 0))...)
+		copy(memory[address:], data) // segments come in no order of address
 	}
 	return append(binary.AppendUvarint([]byte{1, 0, opConst, 0, opEnd}, uint64(len(memory))), memory...), !r.failed
 }
