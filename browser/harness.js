@@ -12,7 +12,7 @@ import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
 /** @typedef {import('playwright-core').Page} Page */
-/** @typedef {{url: string, stop: () => void}} Host */
+/** @typedef {{url: string, stop: () => void, pid?: number}} Host */
 
 export const repository = fileURLToPath(new URL('..', import.meta.url));
 export const binary = join(repository, 'bin/keyspread');
@@ -38,7 +38,7 @@ export async function startServer(program, ...args) {
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'inherit'] });
   const [line] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
   const [url] = /http:\S+/.exec(String(line)) ?? assert.fail(`${program} did not start`);
-  return { url, stop: () => child.kill() };
+  return { url, stop: () => child.kill(), pid: child.pid };
 }
 
 /** Serves on a free loopback port. @param {import('node:http').RequestListener} listener @returns {Promise<Host>} */

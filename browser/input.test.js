@@ -30,13 +30,13 @@ eachTransport('input', (app) => {
     await enter(page, 'key', 'customer');
     await enter(page, 'second-key', 'region');
     assert.deepEqual((await page.locator('.preview li').allTextContents()).slice(0, 2), ['c 0:r0', 'c 1:r1']);
-    assert.deepEqual(await shownReport(page), command('skew', 'orders.csv', '--key', 'customer', '--key', 'region', '-p', '12'));
+    assert.deepEqual(await shownReport(page), command('skew', 'orders.csv', '--key', 'customer', '--key', 'region', '--key-join', ':', '-p', '12'));
     await assertAccessible(page);
 
     await page.getByRole('link', { name: 'Repartition' }).click();
     await page.locator('[data-view=repartition]').waitFor();
     await settled(page);
-    assert.deepEqual(await shownReport(page), command('resize', 'orders.csv', '--key', 'customer', '--key', 'region', '--from', '12', '--to', '18'));
+    assert.deepEqual(await shownReport(page), command('resize', 'orders.csv', '--key', 'customer', '--key', 'region', '--key-join', ':', '--from', '12', '--to', '18'));
     assert.doesNotMatch(page.url(), /orders|customer/);
   });
 
@@ -66,7 +66,7 @@ eachTransport('input', (app) => {
     assert.deepEqual(await shownReport(page), command('audit', 'left.jsonl'));
     await choose(page, 'right.jsonl', dumpBy('sarama'), 'join-keys');
     assert.deepEqual(await shownReport(page), command('audit', 'left.jsonl', '--join', 'right.jsonl'));
-    await page.getByText('not co-partitioned', { exact: true }).waitFor();
+    await page.locator('.badge', { hasText: 'not co-partitioned' }).waitFor();
   });
 
   test('keys stay text on the page, in SVG and in a spreadsheet, and out of the link', async () => {

@@ -8,6 +8,13 @@ import { section } from './report.js';
 /** A mark with a data-tip attribute shows it when pointed at. @typedef {(width: number) => {height: number, marks: Child}} Draw */
 /** @typedef {[style: string, label: string]} LegendEntry the style is a class of charts.css */
 
+/** A frame tells when it has been placed, so that its chart is drawn before the next paint and never flickers. */
+customElements.define('chart-frame', class extends HTMLElement {
+  connectedCallback() {
+    queueMicrotask(() => this.dispatchEvent(new Event('placed')));
+  }
+});
+
 /**
  * @param {string} title
  * @param {{description: string, note?: Child, legend?: Array<LegendEntry | false>}} options the description is read out in place of the chart
@@ -16,7 +23,7 @@ import { section } from './report.js';
 export function figure(title, { description, note, legend = [] }, draw) {
   const svg = s('svg', { class: 'chart', role: 'img', 'aria-label': description });
   const tip = h('div', { class: 'tip', hidden: true });
-  const frame = h('div', { class: 'figure', onpointermove: point, onpointerdown: point, onpointerleave: () => { tip.hidden = true; } }, svg, tip);
+  const frame = h(/** @type {'div'} */ ('chart-frame'), { class: 'figure', onplaced: redraw, onpointermove: point, onpointerdown: point, onpointerleave: () => { tip.hidden = true; } }, svg, tip);
   let drawnAt = 0;
 
   function redraw() {
@@ -40,8 +47,6 @@ export function figure(title, { description, note, legend = [] }, draw) {
     tip.style.top = `${clientY - box.top - tip.offsetHeight - 14}px`;
   }
 
-  // The first drawing comes as soon as the caller has placed the figure, so that the page never jumps.
-  queueMicrotask(redraw);
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(frame);
   return section(title, { note, actions: downloadButton(title, 'svg', () => standalone(svg, title)) }, frame);
 }

@@ -1,0 +1,67 @@
+// Times each call through both transports, on a small and a large input.
+import { kcatFile, uuidFile } from './inputs.js';
+import { median, milliseconds, openTab } from './tab.js';
+
+const runs = 3;
+
+const rates = { rate: '100k/s', 'consumer-rate': '4k/s' };
+
+/** @typedef {{keys: number, partitions: number, consumers: number, located: number, scenario: object}} Size */
+
+/** @type {Record<string, Size>} */
+const sizes = {
+  small: { keys: 1000, partitions: 12, consumers: 5, located: 1, scenario: { scenario: 'producer-partitioners' } },
+  large: { keys: 1_000_000, partitions: 1000, consumers: 200, located: 1000, scenario: { scenario: 'slow-broker', partitions: '64' } },
+};
+
+/** The requests are those that the views make. @param {Size} size @returns {Record<string, object>} */
+function questions({ partitions, consumers, located, scenario }) {
+  const topic = { partitions: String(partitions) };
+  const group = { ...topic, consumers: String(consumers) };
+  return {
+    locate: { ...topic, keys: Array.from({ length: located }, (_, i) => `user-${i}`), explain: true, 'all-clients': true },
+    skew: topic,
+    'skew-counts': { partitions: '2..128' },
+    resize: { from: String(partitions), to: String(partitions * 1.5) },
+    assign: { ...group, assignor: 'cooperative-sticky', join: '1', compare: true },
+    lag: { ...group, ...rates, backlog: '3M' },
+    size: { throughput: `${partitions * 10}MB/s`, 'record-size': '1KiB', 'consumer-rate': '5k/s' },
+    plan: rates,
+    scenario,
+  };
+}
+
+/** @param {() => Promise<{ms: number}>} timed */
+async function typical(timed) {
+  const times = [];
+  for (let i = 0; i < runs; i++) times.push((await timed()).ms);
+  return milliseconds(median(times));
+}
+
+/** @param {import('playwright-core').Browser} browser @param {import('./tab.js').Hosts} hosts */
+export async function timeCalls(browser, hosts) {
+  const head = [`Call, median of ${runs}`];
+  /** @type {Record<string, string[]>} */
+  const rows = {};
+  /** @param {string} name @param {() => Promise<{ms: number}>} timed */
+  const add = async (name, timed) => (rows[name] ??= []).push(await typical(timed));
+
+  for (const [label, size] of Object.entries(sizes)) {
+    const [lines, dump] = [uuidFile(size.keys), kcatFile(size.keys, size.keys / 10)];
+    for (const [transport, host] of Object.entries(hosts)) {
+      head.push(`${transport}, ${label}`);
+      const tab = await openTab(browser, host);
+      await add('read, lines', () => tab.read(lines));
+      let { keys } = await tab.read(lines);
+      for (const [name, request] of Object.entries(questions(size))) await add(name, () => tab.time(name, request, { keys }));
+      await add('read, kcat', async () => {
+        const read = await tab.read(dump);
+        keys = read.keys;
+        return read;
+      });
+      await add('audit', () => tab.time('audit', {}, { keys }));
+      await tab.close();
+    }
+  }
+  return [head, ...Object.entries(rows).map(([name, times]) => [name, ...times])];
+}
