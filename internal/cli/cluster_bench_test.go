@@ -18,7 +18,7 @@ import (
 )
 
 // BenchmarkTopicBesideKcat runs the built program's whole skew report, and kcat printing the keys alone,
-// on the same topic. Run it with -benchtime 1x: each case first fills a broker.
+// on the same topic. Run it with -benchtime 5x. Each case first fills a broker.
 func BenchmarkTopicBesideKcat(b *testing.B) {
 	kcat, err := exec.LookPath("kcat")
 	if err != nil {

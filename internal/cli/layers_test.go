@@ -3,6 +3,7 @@ package cli
 import (
 	"go/build"
 	"os"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,5 +37,15 @@ func TestImportsRunAsTheArchitecturePageDrawsThem(t *testing.T) {
 	}
 	if !slices.Contains(order, "internal/cli") {
 		t.Errorf("the table of packages was not found: %v", order)
+	}
+}
+
+func TestTheProgramHoldsNoClientOrBrokerMeantForTests(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", "../../cmd/keyspread").Output()
+	if err != nil || !strings.Contains(string(out), "franz-go/pkg/kgo") {
+		t.Fatalf("%v: %s", err, out)
+	}
+	if found := regexp.MustCompile(`.*(sarama|kfake|clustertest).*`).FindAllString(string(out), -1); found != nil {
+		t.Errorf("the program imports %v", found)
 	}
 }
