@@ -111,7 +111,7 @@ func Analyze(m *placement.Model, n int, options Options) (*Report, error) {
 	if err := compareWithTopic(m, r.Partitions); err != nil {
 		return nil, err
 	}
-	r.Summary = d.summary()
+	r.Summary, r.Input.Notes = d.summary(), append(r.Input.Notes, keyTypeNotes(m.Profile)...)
 	r.Findings = append(d.findings(r), m.Findings...)
 	return r, nil
 }

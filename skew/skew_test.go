@@ -1,7 +1,6 @@
 package skew_test
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -172,12 +171,33 @@ func TestCountsAreRankedByShareAndNotForNoise(t *testing.T) {
 	}
 }
 
-func ExampleAnalyze() {
-	source := record.Keys("acme", "globex", "initech", "hooli")
-	source[0].Counts = []int64{700, 100, 100, 100}
-	p, _ := profile.Build(context.Background(), source, profile.Options{})
-	m, _ := placement.New(p, placement.Options{})
-	report, _ := skew.Analyze(m, 3, skew.Options{})
-	fmt.Println(report.Verdict, report.HotKeys[0].Key, report.HotKeys[0].Share)
-	// Output: hot-key acme 0.7
+func TestAKeyThatLooksLikeANumberIsSpelledOut(t *testing.T) {
+	for key, want := range map[string]string{"\x00\x00\x00\x00\x00\x00\x03\xe8": "the long 1000.", "\x00\x00\x00\x2a": "the int 42.", "customer": ""} {
+		p, err := profile.Build(t.Context(), record.Keys(key), profile.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, _ := placement.New(p, placement.Options{})
+		r, _ := skew.Analyze(m, 3, skew.Options{})
+		if _, got, _ := strings.Cut(strings.Join(r.Input.Notes, " "), "looks like "); !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: %v", key, r.Input.Notes)
+		}
+		if !strings.HasSuffix(r.Summary, "But so few keys leave 2 partitions empty.") {
+			t.Error(r.Summary)
+		}
+	}
+}
+
+func TestAHotKeyOnTwoPartitionsIsWeighedWhole(t *testing.T) {
+	source := record.Keys("whale", "whale", "a", "b", "c", "d", "e")
+	source[0].Counts, source[0].Partitions = []int64{4000, 1000, 1000, 1000, 1000, 1000, 1000}, []int32{0, 1, 2, 3, 4, 5, 6}
+	p, err := profile.Build(t.Context(), source, profile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, _ := placement.New(p, placement.Options{Partitions: 8})
+	r, _ := skew.Analyze(m, 8, skew.Options{})
+	if !strings.Contains(r.Summary, "alone is 50%, with 40% on partition 0.") || !strings.Contains(r.Findings[0].Message, "below 50%, and useful parallelism ends at 2 consumers") {
+		t.Error(r.Summary, r.Findings)
+	}
 }

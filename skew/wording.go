@@ -7,7 +7,10 @@ import (
 
 	"github.com/keyspread/keyspread/finding"
 	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/profile"
+	"github.com/keyspread/keyspread/record"
 )
 
 func (d *diagnosis) summary() string {
@@ -31,11 +34,15 @@ func (d *diagnosis) summary() string {
 	switch d.causes[0] {
 	case CodeBalanced:
 		if !d.withinTolerance() {
-			return fmt.Sprintf("No skew beyond chance on %s, as far as %s can show: %s.", n, units.Plural(d.keyed.Records, "record"), load)
+			text := fmt.Sprintf("No skew beyond chance on %s, as far as %s can show: %s.", n, units.Plural(d.keyed.Records, "record"), load)
+			if slices.Contains(d.causes, CodeFewKeys) {
+				text += fmt.Sprintf(" But so few keys leave %s empty.", units.Plural(d.empty, "partition"))
+			}
+			return text
 		}
 		return fmt.Sprintf("Balanced on %s: %s, and none takes more.", n, load)
 	case CodeHotKey:
-		return fmt.Sprintf("Skewed on %s: %s. The key %s alone is %s.", n, load, d.name(d.hot[0]), units.Percent(d.share(d.hot[0].there)))
+		return fmt.Sprintf("Skewed on %s: %s. The key %s alone is %s.", n, load, d.name(d.hot[0]), d.weight(d.hot[0]))
 	case CodeCollision:
 		return fmt.Sprintf("Skewed on %s: %s, because %s heavy keys share it.", n, load, units.Count(len(d.colliding)))
 	case CodeFewKeys:
@@ -46,12 +53,21 @@ func (d *diagnosis) summary() string {
 
 func (d *diagnosis) name(key placedKey) string { return d.m.Profile.Label(key.Key).Quoted() }
 
+// weight gives a key's share and, if it was seen on several partitions, the part on its main one.
+func (d *diagnosis) weight(key placedKey) string {
+	whole := units.Percent(d.share(float64(key.Records)))
+	if there := units.Percent(d.share(key.there)); there != whole {
+		return fmt.Sprintf("%s, with %s on partition %d", whole, there, key.partition)
+	}
+	return whole
+}
+
 // names lists the first few keys with their shares.
 func (d *diagnosis) names(placed []placedKey) string {
 	const most = 3
 	var names []string
 	for _, key := range placed[:min(most, len(placed))] {
-		names = append(names, fmt.Sprintf("%s (%s)", d.name(key), units.Percent(d.share(key.there))))
+		names = append(names, fmt.Sprintf("%s (%s)", d.name(key), d.weight(key)))
 	}
 	if len(placed) > most {
 		names = append(names, units.Count(len(placed)-most)+" more")
@@ -102,14 +118,14 @@ func (d *diagnosis) balancedMessage() string {
 
 func (d *diagnosis) hotKeyMessage(r *Report) string {
 	key := d.hot[0]
-	share, fair := units.Percent(d.share(key.there)), units.Percent(r.FairShare)
+	share, fair := units.Percent(d.share(float64(key.Records))), units.Percent(r.FairShare)
 	message := fmt.Sprintf("%s is %s of the keyed records, where a partition's fair share is %s.", d.name(key), share, fair)
 	if key.there <= d.fair {
 		message = fmt.Sprintf("%s is %s of the keyed records, and its partition gets the usual part of the other keys as well; a fair share is %s.",
 			d.name(key), share, fair)
 	}
 	message += fmt.Sprintf(" A key stays on one partition, so no count brings the busiest below %s, and useful parallelism ends at %s consumers.",
-		share, units.Number(float64(r.Records)/key.there))
+		share, units.Number(float64(r.Records)/float64(key.Records)))
 	if len(d.hot) > 1 {
 		message += fmt.Sprintf(" Also above a fair share: %s.", d.names(d.hot[1:]))
 	}
@@ -199,4 +215,18 @@ func (d *diagnosis) noteNullPile(list *finding.List) {
 			"%s of the %s without a key are on partition %d. A sticky partitioner does that for a while; over a long dump it points to a slow broker, or to a client that hashes a null key as an empty one.",
 			units.Percent(float64(pile.Records)/float64(nulls.Records)), units.Plural(nulls.Records, "record"), pile.Partition)
 	}
+}
+
+// keyTypeNotes tells how to read the heaviest key, if it is printed as bytes but looks like a number.
+func keyTypeNotes(p *profile.Profile) []string {
+	if len(p.Heaviest) == 0 || !p.Info.KeyType.Verbatim() {
+		return nil
+	}
+	key := &p.Heaviest[0]
+	numeric, ok := map[int]keys.Type{4: keys.Int, 8: keys.Long}[len(key.Data)]
+	if !ok || key.Kind != record.Exact || key.Data[0] != 0 {
+		return nil
+	}
+	serializer, _ := keys.NewSerializer(numeric)
+	return []string{fmt.Sprintf("The heaviest key looks like the %s %s. With kcat -J or a live topic, --key-type %[1]s prints keys as numbers.", numeric, serializer.Label(key.Data).Key)}
 }

@@ -1,0 +1,21 @@
+package skew_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/keyspread/keyspread/placement"
+	"github.com/keyspread/keyspread/profile"
+	"github.com/keyspread/keyspread/record"
+	"github.com/keyspread/keyspread/skew"
+)
+
+func ExampleAnalyze() {
+	source := record.Keys("acme", "globex", "initech", "hooli")
+	source[0].Counts = []int64{700, 100, 100, 100}
+	p, _ := profile.Build(context.Background(), source, profile.Options{})
+	m, _ := placement.New(p, placement.Options{})
+	report, _ := skew.Analyze(m, 3, skew.Options{})
+	fmt.Println(report.Verdict, report.HotKeys[0].Key, report.HotKeys[0].Share)
+	// Output: hot-key acme 0.7
+}
