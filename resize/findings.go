@@ -85,6 +85,9 @@ func (c *change) judgeClientChange(r *Report) {
 			r.Findings.Add(CodeClientChange, finding.Info, "Both use %s, but an empty key is %s by %s and %s by %s.",
 				c.oldClient.Algorithm, emptyRule(c.oldClient), c.oldClient.Name, emptyRule(c.newClient), c.newClient.Name)
 		}
+	case r.movesNothing():
+		r.Findings.Add(CodeClientChange, finding.Info, "%s and %s agree on %s, but a resize can pull them apart.",
+			c.oldClient, c.newClient, units.Plural(r.To, "partition"))
 	case c.knowsOldClient() && c.oldClient.Algorithm == partition.Java().Algorithm && c.newClient.JavaSetting != "":
 		r.Findings.Add(CodeClientChange, finding.Warning, "%s places keys differently by default. With this setting the change of client moves none: %s",
 			c.newClient.Name, c.newClient.JavaSetting)
@@ -126,7 +129,7 @@ func (c *change) judgeGain(r *Report) {
 
 func (c *change) warnOfBreakage(r *Report) {
 	hadOrder := c.oldClient.Algorithm != partition.None
-	if hadOrder && (r.ExpectedShare == nil || *r.ExpectedShare > 0) {
+	if hadOrder && !r.movesNothing() {
 		r.Findings.Add(CodeKeyOrder, finding.Warning,
 			"Stored records stay where they are, so a moved key's new records can be consumed before its older ones.")
 		const stale = "a moved key's old value stays for good: no update or tombstone reaches it on its old partition."

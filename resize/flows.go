@@ -85,9 +85,9 @@ func (c *change) measuredGrid(to int) (*grid, Movement, error) {
 		for _, s := range stays {
 			now := uint32(c.destination(s, to))
 			cell := &g.cells[s.partition/oldWidth*columns+now/newWidth]
-			add(&cell.Of, s.Tally)
+			cell.Of.Add(s.Tally)
 			if now != s.partition {
-				add(&cell.Moved, s.Tally)
+				cell.Moved.Add(s.Tally)
 			}
 		}
 	})

@@ -13,8 +13,8 @@ import (
 type Movement struct{ Moved, Of placement.Tally }
 
 func (m *Movement) add(other Movement) {
-	add(&m.Moved, other.Moved)
-	add(&m.Of, other.Of)
+	m.Moved.Add(other.Moved)
+	m.Of.Add(other.Of)
 }
 
 // Moves returns what moves from one partition count to each of the others, in one pass over the keys.
@@ -96,12 +96,12 @@ func (c *change) moves() ([]Movement, error) {
 	parts, err := foldStays(c, func() []Movement { return make([]Movement, len(c.To)) }, func(moves []Movement, stays []stay) {
 		var all placement.Tally
 		for i := range stays {
-			add(&all, stays[i].Tally)
+			all.Add(stays[i].Tally)
 		}
 		for i, n := range c.To {
-			add(&moves[i].Of, all)
+			moves[i].Of.Add(all)
 			if !c.idle(n) {
-				add(&moves[i].Moved, movers(stays, uint32(n)))
+				moves[i].Moved.Add(movers(stays, uint32(n)))
 			}
 		}
 	})
@@ -127,12 +127,6 @@ func movers(stays []stay, to uint32) placement.Tally {
 		bytes += s.Bytes & moves
 	}
 	return placement.Tally{Records: records, Keys: keys, Bytes: bytes}
-}
-
-func add(to *placement.Tally, t placement.Tally) {
-	to.Records += t.Records
-	to.Keys += t.Keys
-	to.Bytes += t.Bytes
 }
 
 // hotKeys follows the heaviest keys, leaving out those that are no heavier than the rest.

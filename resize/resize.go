@@ -66,6 +66,9 @@ type Outcome struct {
 	MovedBytesShare   *float64 `json:"moved_bytes_share"`
 }
 
+// movesNothing reports whether no possible key moves.
+func (o Outcome) movesNothing() bool { return o.ExpectedShare != nil && *o.ExpectedShare == 0 }
+
 // A HotKey is one of the heaviest keys.
 type HotKey struct {
 	keys.Label
@@ -116,7 +119,7 @@ func Analyze(model *placement.Model, options Options) (*Report, error) {
 	if r.Procedure, err = c.Topic.Procedure(c.From, to); err != nil {
 		return nil, err
 	}
-	if c.rehashes() {
+	if c.rehashes() && !r.movesNothing() {
 		r.switchClient(c.newClient)
 	}
 	c.conclude(r)

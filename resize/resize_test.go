@@ -81,9 +81,9 @@ func TestMovesMatchPlacingEveryKeyTwice(t *testing.T) {
 		var want Movement
 		for i := range s.Keys {
 			tally := placement.Tally{Records: s.Counts[i], Keys: 1, Bytes: s.Bytes[i]}
-			add(&want.Of, tally)
+			want.Of.Add(tally)
 			if partition.Murmur2.Partition(s.Key(i), from) != algorithm.Partition(s.Key(i), to) {
-				add(&want.Moved, tally)
+				want.Moved.Add(tally)
 			}
 		}
 		options := Options{From: from, To: []int{to}, ToClient: new(algorithm.Client())}
