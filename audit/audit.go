@@ -20,7 +20,7 @@ import (
 // A Topic is records with their observed partitions.
 type Topic struct {
 	Profile *profile.Profile
-	// Partitions is today's count. If it is 0, the count is the source's, or else is inferred.
+	// Partitions is today's count. If it is 0, the count is the source's, or else is inferred. It may not contradict the source.
 	Partitions int
 }
 
@@ -176,8 +176,10 @@ func newAudit(topic Topic) (*audit, error) {
 		return nil, fmt.Errorf("%w, which %s does not give; use a dump from kcat -J or rpk, or name the column with --partition-field", ErrNotObserved, p.Info.Source)
 	}
 	a := &audit{profile: p, count: topic.Partitions, known: true}
-	if a.count == 0 {
-		a.count = p.Info.Partitions
+	if told := p.Info.Partitions; a.count == 0 {
+		a.count = told
+	} else if told > 0 && told != a.count {
+		return nil, fmt.Errorf("%s has %s, not %s; leave the count out", p.Info.Source, units.Plural(told, "partition"), units.Count(a.count))
 	}
 	if a.count == 0 {
 		a.count, a.known = p.PartitionsSeen, false

@@ -1,0 +1,41 @@
+package audit
+
+import (
+	"github.com/keyspread/keyspread/internal/evidence"
+	"github.com/keyspread/keyspread/profile"
+)
+
+// splits counts the keys that are on more than one partition.
+type splits struct {
+	tested, repeated int64 // keys, and those with more than one record
+	keys, records    int64
+	heaviest         *profile.Ranking
+	_                [64]byte
+}
+
+func findSplits(p *profile.Profile) (*splits, error) {
+	const listed = 20
+	parts, err := profile.Fold(p, func() *splits { return &splits{heaviest: profile.NewRanking(listed)} }, func(s *splits, key *profile.Key) {
+		if !evidence.Testable(key) {
+			return
+		}
+		s.tested++
+		if key.Records > 1 {
+			s.repeated++
+		}
+		if len(key.Seen) > 1 {
+			s.keys++
+			s.records += key.Records
+			s.heaviest.Offer(key, key.Records)
+		}
+	})
+	all := parts[0]
+	for _, s := range parts[1:] {
+		all.tested += s.tested
+		all.repeated += s.repeated
+		all.keys += s.keys
+		all.records += s.records
+		all.heaviest.Merge(s.heaviest)
+	}
+	return all, err
+}
