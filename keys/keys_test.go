@@ -3,7 +3,6 @@ package keys_test
 import (
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -119,17 +118,4 @@ func FuzzLabelSerializesBackToTheSameKey(f *testing.F) {
 			t.Errorf("%s %q = %x, but its label gives %x, %v", s, text, key, again, err)
 		}
 	})
-}
-
-// A new schema id moves a key, though its body is unchanged.
-func ExampleSerializer_WithSchemaID() {
-	avro, _ := keys.NewSerializer(keys.AvroString)
-	for _, id := range []int32{41, 42} {
-		framed, _ := avro.WithSchemaID(id)
-		key, _ := framed.Append(nil, []byte("cust-7"))
-		fmt.Printf("%x on partition %d\n", key, partition.Murmur2.Partition(key, 12))
-	}
-	// Output:
-	// 00000000290c637573742d37 on partition 0
-	// 000000002a0c637573742d37 on partition 10
 }

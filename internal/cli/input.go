@@ -29,10 +29,15 @@ type input struct {
 }
 
 func (in *input) register(cmd *cobra.Command) {
+	in.registerLocal(cmd)
+	in.topic.register(cmd)
+}
+
+// registerLocal leaves out the flags of a live topic.
+func (in *input) registerLocal(cmd *cobra.Command) {
 	flags, r := cmd.Flags(), &in.request
 	flags.BoolVar(&r.Demo, "demo", false, "use a built-in skewed workload as input")
 	flags.StringVar(&r.Generate, "generate", "", "make up keys from a `spec` such as 'user-{1..100000} zipf=1.1' or 'uuid:1M'")
-	in.topic.register(cmd)
 	flags.StringVar(&r.Format, "format", "", "the input's `format`: lines, csv, json, kcat, rpk, akhq or console (default detected)")
 	flags.StringArrayVar(&r.Key, "key", nil, "`column` or JSON path of the key; repeat it for a composite key")
 	flags.StringVar(&in.keyJoin, "key-join", ":", "`text` between the parts of a composite key")
@@ -40,8 +45,8 @@ func (in *input) register(cmd *cobra.Command) {
 	flags.StringVar(&r.Bytes, "bytes", "", "`column` with the total size of a row's records")
 	flags.StringVar(&r.PartitionField, "partition-field", "", "`column` with a row's partition, or none to ignore partitions")
 	flags.StringVar(&r.Separator, "separator", "", "`text` between the fields of a table or of console output (default detected)")
-	flags.StringVar(&r.Header, "header", "", "`yes|no`: whether a table has a header (default detected)")
-	flags.StringVar(&r.Blank, "blank", "", "`skip|keyless`: what a blank line stands for")
+	flags.StringVar(&r.Header, "header", "", "whether a table has a header, `yes|no` (default detected)")
+	flags.StringVar(&r.Blank, "blank", "", "what a blank line stands for, `skip|keyless`")
 	flags.StringVar(&in.encoding, "encoding", "", "`charset` of the input, such as windows-1252 (default utf-8)")
 	flags.StringVar(&in.maxMemory, "max-memory", "1GiB", "`size` past which keys spill to temporary files")
 	registerKeyFlags(cmd, &r.KeyFields)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/internal/api"
 	"github.com/keyspread/keyspread/internal/term"
 )
@@ -55,11 +56,11 @@ A row with no fixed partition gets a dash.`,
 	flags.BoolVar(&req.AllClients, "all-clients", false, "show each key under every client, and who disagrees")
 	registerClientFlags(cmd, &req.ClientFields)
 	flags.StringArrayVar(&files, "file", nil, "read keys from a `file` of any supported format, or - for standard input")
-	in.register(cmd)
+	in.registerLocal(cmd)
 	for _, name := range []string{"count", "bytes", "max-memory"} { // rows are neither added up nor held
 		flags.Lookup(name).Hidden = true
 	}
-	out.register(cmd, api.LocateCodes(), readerCodes())
+	out.register(cmd, api.LocateCodes(), dump.Codes())
 	return cmd
 }
 

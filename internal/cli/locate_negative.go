@@ -19,7 +19,7 @@ func shieldNegativeKeys(root *cobra.Command, args []string) []string {
 	locate, _, _ := root.Find(args[:1])
 	args = slices.Clone(args)
 	for i := 1; i < len(args) && args[i] != "--"; i++ {
-		if len(args[i]) > 1 && args[i][0] == '-' && strings.Contains("0123456789.", args[i][1:2]) {
+		if len(args[i]) > 1 && args[i][0] == '-' && strings.ContainsAny(args[i][1:2], "0123456789.") {
 			args[i] = shield + args[i]
 		} else if takesNextArgument(locate.Flags(), args[i]) {
 			i++

@@ -63,14 +63,14 @@ func TestStreamedJSONIsWhatTheLibraryWrites(t *testing.T) {
 func TestNoReportLetsAKeyDriveTheTerminal(t *testing.T) {
 	const hostile = "a\x1b[2J\r\u009b\x7f\u202e\u061c\u2028b"
 	quoted, _ := json.Marshal(hostile)
-	var dump string
+	var dump []byte
 	for i := range 60 {
-		dump += fmt.Sprintf(`{"key":%s,"partition":%d}`+"\n", quoted, i/50)
+		dump = fmt.Appendf(dump, `{"key":%s,"partition":%d}`+"\n", quoted, i/50)
 	}
 	for _, command := range []string{"locate -p 6 --client java", "skew -p 6", "skew -p 6..9 --client java", "resize --from 6 --to 7 --client java", "audit"} {
 		for _, flags := range []string{"", " --json"} {
 			var out strings.Builder
-			code := Run(t.Context(), strings.Fields(command+flags+" --partition-field partition"), strings.NewReader(dump), &out, &out)
+			code := Run(t.Context(), strings.Fields(command+flags+" --partition-field partition"), bytes.NewReader(dump), &out, &out)
 			raw := strings.ContainsFunc(out.String(), func(r rune) bool { return !unicode.IsPrint(r) && strings.ContainsRune(hostile, r) })
 			if code != exitDone || raw || !strings.Contains(out.String(), `\u202e`) {
 				t.Errorf("%s%s exits %d with %q", command, flags, code, out.String())
