@@ -9,6 +9,7 @@ type producer struct {
 	id      int
 
 	hashesKeys bool
+	lingers    bool // whether a link may be waiting out linger.ms
 
 	queues  []queue // by partition
 	written int     // queues that have ever held a batch
@@ -208,7 +209,7 @@ func (p *producer) resume() {
 	}
 	p.backlog = append(p.backlog, rest...)
 	// Only the timer needs resetting. A link that wakes too soon finds nothing due, and sleeps again.
-	p.links[len(p.links)-1].schedule()
+	p.setTimer()
 }
 
 func (s *Simulation) newBatch() *batch {

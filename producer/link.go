@@ -93,7 +93,11 @@ func (l *link) expiresAt() int64 {
 }
 
 func (l *link) schedule() {
-	wake := min(l.freeAt, l.readyAt(), l.expiresAt())
+	ready := l.readyAt()
+	if ready != never && l.full == 0 && !l.producer.blocked() {
+		l.producer.lingers = true
+	}
+	wake := min(l.freeAt, ready, l.expiresAt())
 	if l.leaderless() { // having nothing to send, this link keeps the producer's own timer
 		wake = min(wake, l.producer.deadline())
 	}
@@ -106,14 +110,17 @@ func (p *producer) scheduleAll() {
 	}
 }
 
-// stopLingering is scheduleAll for a producer that has just blocked, which a busy link cannot help.
+// stopLingering is for a producer that has just blocked. Under steady back-pressure every link is busy,
+// and only the timer needs setting.
 func (p *producer) stopLingering() {
-	for i := range p.links {
-		if l := &p.links[i]; !l.busy() {
-			l.schedule()
-		}
+	if p.lingers {
+		p.lingers = false
+		p.scheduleAll()
 	}
+	p.setTimer()
 }
+
+func (p *producer) setTimer() { p.links[len(p.links)-1].schedule() }
 
 // relink hands each queue to its leader's link, after the cluster has changed.
 func (p *producer) relink() {
