@@ -24,7 +24,7 @@ type producer struct {
 type queue struct {
 	head, tail       *batch
 	length           int32
-	written, watched bool
+	written, touched bool
 	waiting          bool // listed by its link
 
 	changedAt int64 // the millisecond of the last push or pop
@@ -152,9 +152,8 @@ func (p *producer) open(e *entry, partition int) int64 {
 		q.written = true
 		p.written++
 	}
-	if q.push(b, p.sim.now); q.length == 1 {
-		p.watch(partition)
-	}
+	q.push(b, p.sim.now)
+	p.touch(partition)
 	l.hold(b)
 	l.schedule()
 	p.add(e, b, recordSize(e.payload, 0, 0))

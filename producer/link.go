@@ -17,6 +17,8 @@ type link struct {
 	oldest, newest *batch // the ends of a chain of all unsent batches
 	full           int    // how many of those are full; a queue of two always starts with one
 
+	wasStalled bool // when the weights were last made
+
 	request        int64
 	flight         []*batch
 	sentAt, freeAt int64 // freeAt is never when no request is in flight
@@ -52,6 +54,7 @@ func (l *link) hold(b *batch) {
 // take removes a queue's oldest batch.
 func (l *link) take(q *queue) *batch {
 	b := q.pop(l.producer.sim.now)
+	l.producer.touch(b.partition)
 	if b.older == nil {
 		l.oldest = b.newer
 	} else {
@@ -139,10 +142,7 @@ func (p *producer) relink() {
 	for _, b := range unsent {
 		p.link(b.partition).hold(b)
 	}
-	for _, partition := range p.sim.cluster.Leaderless {
-		p.watch(partition)
-	}
-	p.weights.atMs = -1
+	p.forgetWeights()
 	p.scheduleAll()
 }
 

@@ -253,7 +253,7 @@ func BenchmarkRun(b *testing.B) {
 			o.Producers, o.Cluster.Partitions, o.Cluster.Latencies = 1000, 1000, slices.Repeat(milliseconds(1), 1000)
 		}},
 		{"20000-partitions-small-requests", func(o *Options) {
-			o.Cluster.Partitions, o.Config.BatchSize, o.Config.MaxRequestSize, o.Config.Adaptive = 20_000, 0, 300, false
+			o.Cluster.Partitions, o.Config.BatchSize, o.Config.MaxRequestSize = 20_000, 0, 300
 		}},
 		{"20000-partitions-expiring", func(o *Options) {
 			o.Rate, o.Cluster.Partitions, o.Config.BatchSize, o.Config.Keyless = 1000, 20_000, 0, RoundRobin

@@ -79,6 +79,7 @@ func (s *Simulation) Configure(producer int, config Config) error {
 		p.partitioner = partitioner{current: unplaced, turn: -1}
 	}
 	p.Config, p.hashesKeys = config, config.keysIgnoredBy() == ""
+	p.forgetWeights()
 	p.scheduleAll()
 	return nil
 }

@@ -1,46 +1,69 @@
 package producer
 
-import (
-	"slices"
-	"sort"
-)
+import "math/bits"
 
 // weights is the table for KIP-794's adaptive draw. A candidate weighs the longest candidate queue,
-// plus one, less its own queue, and owns that many of the numbers below total, in partition order.
+// plus one, less its own queue, and owns that many of the numbers below the total, in partition order.
 //
-// Most partitions of a large topic have nothing waiting and weigh the same, so only the others are listed.
+// Kafka makes the table afresh before each request. Here only the queues that changed are read again,
+// or a run would take time in proportion to its records times its partitions.
 type weights struct {
-	atMs   int64 // the millisecond for which the table holds
-	total  int64 // 0 when the draw is uniform
-	idle   int64 // the weight of a partition that is not listed
-	listed []span
-
-	// watched holds every partition that may need listing.
-	watched []int
+	atMs int64 // the millisecond for which the table holds
+	// tree is a binary tree in which node n joins nodes 2n and 2n+1. Its second half holds the partitions.
+	// It is nil until a draw needs it, and again after any change to the cluster or the settings.
+	tree    []candidates
+	changed []int // partitions
 }
 
-// A span gives a partition the numbers from start up to end.
-type span struct {
-	partition  int
-	queued     int64 // or excluded
-	start, end int64
+// candidates sums up a range of partitions, leaving out those that cannot be drawn.
+type candidates struct{ count, queued, longest int32 }
+
+func (w *weights) weight(node int) int64 {
+	return int64(w.tree[node].count)*int64(w.tree[1].longest+1) - int64(w.tree[node].queued)
 }
 
-const excluded = -1
+// total is 0 when the draw is uniform.
+func (w *weights) total() int64 {
+	if w.tree == nil {
+		return 0
+	}
+	return w.weight(1)
+}
 
 // pick returns the partition that owns a number.
 func (w *weights) pick(n int64) int {
-	s := w.listed[sort.Search(len(w.listed)-1, func(i int) bool { return w.listed[i].end > n })]
-	if n >= s.start {
-		return s.partition
+	node, leaves := 1, len(w.tree)/2
+	for span := leaves; node < leaves; span /= 2 {
+		if w.tree[node] == (candidates{count: int32(span)}) { // all alike, as most of a large topic is
+			return node*span - leaves + int(n/int64(w.tree[1].longest+1))
+		}
+		// Which way a pick goes cannot be predicted, so a mask replaces the branch.
+		left := w.weight(2 * node)
+		right := (left - 1 - n) >> 63
+		n, node = n-left&right, 2*node-int(right)
 	}
-	return s.partition - 1 - int((s.start-1-n)/w.idle)
+	return node - leaves
 }
 
-func (p *producer) watch(partition int) {
-	if q := &p.queues[partition]; !q.watched {
-		q.watched, p.weights.watched = true, append(p.weights.watched, partition)
+func (w *weights) set(partition int, c candidates) {
+	for node := len(w.tree)/2 + partition; node > 0 && w.tree[node] != c; node /= 2 {
+		sibling := w.tree[node^1]
+		w.tree[node], c = c, candidates{c.count + sibling.count, c.queued + sibling.queued, max(c.longest, sibling.longest)}
 	}
+}
+
+// touch notes that a partition's weight may have changed.
+func (p *producer) touch(partition int) {
+	if q, w := &p.queues[partition], &p.weights; w.tree != nil && !q.touched {
+		q.touched, w.changed = true, append(w.changed, partition)
+	}
+}
+
+func (p *producer) forgetWeights() {
+	for _, partition := range p.weights.changed {
+		p.queues[partition].touched = false
+	}
+	p.weights = weights{atMs: -1}
 }
 
 // weigh brings the table up to date. Kafka's sender makes it just before draining the queues,
@@ -50,58 +73,67 @@ func (p *producer) weigh() *weights {
 	if w.atMs == nowMs {
 		return w
 	}
-	w.atMs, w.total, w.idle, w.listed = nowMs, 0, 1, w.listed[:0]
-	if !p.Adaptive || p.written < len(p.queues) {
+	if w.atMs = nowMs; !p.Adaptive || p.written < len(p.queues) {
 		return w
 	}
-	p.listQueues(w)
-	for _, s := range w.listed {
-		w.idle = max(w.idle, s.queued+1)
-	}
-	next := 0
-	for i := range w.listed {
-		s := &w.listed[i]
-		s.start = w.total + int64(s.partition-next)*w.idle
-		if s.end = s.start; s.queued != excluded {
-			s.end += w.idle - s.queued
+	if w.tree == nil {
+		w.tree = make([]candidates, 2<<bits.Len(uint(len(p.queues)-1)))
+		for partition := range p.queues {
+			p.touch(partition)
 		}
-		w.total, next = s.end, s.partition+1
 	}
+	if p.AvailabilityTimeoutMs > 0 {
+		p.touchStalls()
+	}
+	kept := w.changed[:0]
+	for _, partition := range w.changed {
+		w.set(partition, p.candidate(partition))
+		if heir := p.neighbour(partition, 1); heir >= 0 {
+			w.set(heir, p.candidate(heir))
+		}
+		// What changed in this millisecond counts from the next.
+		if q := &p.queues[partition]; q.changedAt == nowMs {
+			kept = append(kept, partition)
+		} else {
+			q.touched = false
+		}
+	}
+	w.changed = kept
 	return w
 }
 
-// listQueues lists the partitions that are excluded or have batches waiting, and then one past the last.
-//
-// Kafka reuses a timed-out partition's slot without clearing it, so an empty queue next in line
-// is weighed with that partition's length.
-func (p *producer) listQueues(w *weights) {
-	slices.Sort(w.watched)
-	var inherited int64
-	next, kept := 0, w.watched[:0]
-	list := func(partition int, queued int64) {
-		if inherited > 0 && next < partition {
-			w.listed, inherited = append(w.listed, span{partition: next, queued: inherited}), 0
+// touchStalls touches the partitions of each broker that has timed out or come back.
+func (p *producer) touchStalls() {
+	for i := range p.links {
+		if l := &p.links[i]; l.wasStalled != l.stalled() {
+			l.wasStalled = !l.wasStalled
+			for _, partition := range l.waiting {
+				p.touch(partition)
+			}
 		}
-		w.listed, next = append(w.listed, span{partition: partition, queued: queued}), partition+1
 	}
-	for _, partition := range w.watched {
-		q, l := &p.queues[partition], p.link(partition)
-		queued := int64(q.lengthAt(p.sim.now))
-		switch {
-		case l.leaderless():
-			list(partition, excluded)
-		case queued > 0 && l.stalled():
-			list(partition, excluded)
-			inherited = queued
-		case queued > 0:
-			list(partition, queued)
-			inherited = 0
-		case q.length == 0:
-			q.watched = false
-			continue
+}
+
+// candidate returns a partition's entry. Kafka reuses a timed-out partition's slot without clearing it,
+// so an empty queue next in line is weighed with that partition's length.
+func (p *producer) candidate(partition int) candidates {
+	queued, l := p.queues[partition].lengthAt(p.sim.now), p.link(partition)
+	if l.leaderless() || queued > 0 && l.stalled() {
+		return candidates{}
+	}
+	if before := p.neighbour(partition, -1); queued == 0 && before >= 0 && p.link(before).stalled() {
+		queued = p.queues[before].lengthAt(p.sim.now)
+	}
+	return candidates{1, queued, queued}
+}
+
+// neighbour returns the nearest partition with a leader in one direction. It returns -1 if there is none,
+// or if no partition can time out, since neighbours then have no bearing on each other.
+func (p *producer) neighbour(partition, step int) int {
+	for n := partition + step; p.AvailabilityTimeoutMs > 0 && n >= 0 && n < len(p.queues); n += step {
+		if !p.link(n).leaderless() {
+			return n
 		}
-		kept = append(kept, partition)
 	}
-	w.watched = kept
-	list(len(p.queues), excluded)
+	return -1
 }
