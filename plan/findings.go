@@ -93,10 +93,16 @@ func (p *planner) findUnevenKeyless() {
 		return
 	}
 	observed, even := p.consumerUse(p.report.Current.BusiestPartitionShare), p.consumerUse(p.spreads[p.Current].busiest)
-	if p.verdict(observed) != Fits && p.verdict(observed) != p.verdict(even) && observed > even {
+	changesVerdict := p.verdict(observed) != Fits && p.verdict(observed) != p.verdict(even) && observed > even
+	// A higher count is planned for an even spread, which these records may not keep to.
+	var caveat string
+	if p.report.Action == Grow && !within(observed/even*p.report.Recommended.Utilization, 1) {
+		caveat = " The plan holds only if they do spread evenly."
+	}
+	if changesVerdict || caveat != "" {
 		p.report.Findings.Add(CodeUnevenKeyless, finding.Warning,
-			"Spread evenly, the records without a key would leave the busiest partition at %s of a consumer, not %s. A sticky producer looks like this over a short sample; if a long one agrees, look for a producer that picks its own partition.",
-			percent(even), percent(observed))
+			"Spread evenly, the records without a key would leave today's busiest partition at %s of a consumer, not %s.%s A sticky producer looks like this over a short sample; if a long one agrees, look for a producer that picks its own partition.",
+			percent(even), percent(observed), caveat)
 	}
 }
 
@@ -125,7 +131,7 @@ func (p *planner) findShortfalls(best *Choice) {
 	r := p.report
 	_, reachable := p.firstPreferred(target{1 - p.Headroom, math.Inf(1)})
 	switch {
-	case p.verdict(best.Utilization) == Fits || r.Findings.Has(CodeUnevenKeyless):
+	case p.verdict(best.Utilization) == Fits || r.Action == Keep && r.Findings.Has(CodeUnevenKeyless):
 	case r.Action == Keep && within(best.Utilization, p.tolerated().consumer):
 		r.Findings.Add(sizing.CodeLittleHeadroom, finding.Warning,
 			"This leaves %s, which is not worth a resize that cannot be undone. To insist on more, give --headroom.", headroomLeft(best.Utilization))

@@ -306,3 +306,10 @@ func TestNoConsumerIsAddedThatRelievesNobody(t *testing.T) {
 		t.Error(r.Summary)
 	}
 }
+
+func TestGrowthThatCountsOnKeylessRecordsSpreadingSaysSo(t *testing.T) {
+	r := mustMake(t, modelOf(t, besideAKey(1000, 900_000)), Options{Rate: 6000, ConsumerRate: 1000, Margins: spare, Current: 2})
+	if r.Action != Grow || !r.Findings.Has(CodeUnevenKeyless) {
+		t.Error(r.Summary, r.Findings)
+	}
+}
