@@ -29,16 +29,19 @@ type tally struct {
 
 func (t tally) offsets() int64 { return t.records + t.skipped + t.removed + t.deleted }
 
-func (t *tally) count(millis, now int64) {
-	t.records++
-	if millis > 0 && millis <= now+clockSkew.Milliseconds() {
-		if t.last = millis; t.first == 0 {
-			t.first = millis
+func (t *tally) count(times []int64, now int64) {
+	first, last, newest := t.first, t.last, t.newest
+	for _, millis := range times {
+		if millis > 0 && millis <= now+clockSkew.Milliseconds() {
+			if last = millis; first == 0 {
+				first = millis
+			}
+		}
+		if millis <= now {
+			newest = max(newest, millis)
 		}
 	}
-	if millis <= now {
-		t.newest = max(t.newest, millis)
-	}
+	t.records, t.first, t.last, t.newest = t.records+int64(len(times)), first, last, newest
 }
 
 // bytesPerRecord is measured on the wire. It is 0 before the first fetch.
@@ -99,28 +102,41 @@ func within(entries []entry, s span) []entry {
 	return entries
 }
 
+// add fills one column at a time, which is quicker than appending a row to all of them.
 func (d *decoder) add(c *cursor, b batch, entries []entry) error {
+	if d.from > 0 {
+		all := len(entries)
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.millis > 0 && e.millis < d.from })
+		c.skipped, c.skippedOlder = c.skipped+int64(all-len(entries)), c.skippedOlder || len(entries) < all
+	}
 	rows := &d.rows
+	data, spans := rows.Data, extend(&rows.Keys, len(entries))
 	for i := range entries {
 		e := &entries[i]
-		millis, key := max(e.millis, 0), b.key(e)
-		if millis > 0 && millis < d.from {
-			c.skipped, c.skippedOlder = c.skipped+1, true
-			continue
-		}
+		key := b.key(e)
 		if len(key) > keys.MaxSize {
 			return fmt.Errorf("partition %d, offset %d: %w", c.partition, e.offset, keys.ErrTooLong)
 		}
-		c.count(millis, d.now)
-		rows.AppendKey(key, e.key.Kind)
-		rows.Bytes = append(rows.Bytes, e.size)
-		rows.Partitions = append(rows.Partitions, c.partition)
-		rows.Times = append(rows.Times, millis)
+		spans[i] = record.Span{Start: uint32(len(data)), End: uint32(len(data) + len(key)), Kind: e.key.Kind}
+		data = append(data, key...)
 	}
+	rows.Data = data
+	sizes, times, partitions := extend(&rows.Bytes, len(entries)), extend(&rows.Times, len(entries)), extend(&rows.Partitions, len(entries))
+	for i := range entries {
+		sizes[i], times[i], partitions[i] = entries[i].size, max(entries[i].millis, 0), c.partition
+	}
+	c.count(times, d.now)
 	if len(rows.Keys) < rowsPerEmit && len(rows.Data) < bytesPerEmit {
 		return nil
 	}
 	return d.flush()
+}
+
+// extend lengthens a column by n, and returns the new part.
+func extend[T any](column *[]T, n int) []T {
+	start := len(*column)
+	*column = slices.Grow(*column, n)[:start+n]
+	return (*column)[start:]
 }
 
 func (d *decoder) flush() error {
