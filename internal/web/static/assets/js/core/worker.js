@@ -23,6 +23,8 @@ function pieces(file) {
   function read(most) {
     if (rest.length === 0 && offset < file.size) {
       scope.postMessage({ progress: offset / file.size });
+      // Go keeps its hold on every piece until it next collects garbage, which it has little reason to do.
+      rest.buffer.transfer(0);
       try {
         rest = new Uint8Array(reader.readAsArrayBuffer(file.slice(offset, offset += readSize)));
       } catch {

@@ -38,7 +38,7 @@ export function stepList({ element, playhead, open }, { href, opened }) {
       h('header', {}, h('h3', {}, title), h('code', {}, clockText(ms)),
         h('a', { href: href(number), onclick }, 'Open at this step', h('span', { class: 'unseen' }, ` (${number})`))),
       h('p', {}, text),
-      h('p', { class: 'outcome' }, h('b', {}, 'In this run: '), outcome.join(' ')));
+      h('div', { class: 'outcome' }, h('b', {}, 'In this run'), h('ul', {}, outcome.map((sentence) => h('li', {}, sentence)))));
   });
   function mark() {
     const { number } = film.at(playhead.t).step;

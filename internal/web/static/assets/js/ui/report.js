@@ -49,7 +49,12 @@ export function notes(...lists) {
 export function snippet(title, text) {
   return h('div', { class: 'snippet' },
     h('header', {}, h('h3', {}, title), copyButton('Copy', () => text, { 'aria-label': `Copy: ${title}` })),
-    h('pre', { tabindex: 0, role: 'group', 'aria-label': title }, text));
+    h('pre', { tabindex: 0, role: 'group', 'aria-label': title }, keepFlagsWhole(text)));
+}
+
+/** A line would otherwise wrap at a flag's hyphens. @param {string} text */
+function keepFlagsWhole(text) {
+  return text.split(/(--[a-z][a-z-]*)/).map((part, i) => (i % 2 === 1 ? h('span', {}, part) : part));
 }
 
 /** Steps drawn as stops on a line. @param {Array<{name: Child, text: Child}>} steps */

@@ -70,7 +70,7 @@ const nameOf = (match) => `${match.alternative ? 'or ' : ''}${match.partitioner}
 function explained({ matches, unmatched, summary }) {
   const bars = matches.map((match, i) => ({
     label: nameOf(match), value: match.share, text: percent(match.share), style: i === 0 || match.alternative ? '' : 'chosen',
-    detail: match.clients.length > 0 ? `the default of ${match.clients.slice(0, 2).map(clientName).join(', ')}${match.clients.length > 2 ? ` and ${match.clients.length - 2} more` : ''}` : 'no client’s default',
+    detail: match.clients.length > 0 ? `the default of ${clientName(match.clients[0])}${match.clients.length > 1 ? ` and ${match.clients.length - 1} more` : ''}` : 'no client’s default',
   }));
   if (unmatched.share > 0) bars.push({ label: 'No known partitioner', value: unmatched.share, text: percent(unmatched.share), style: 'alarm', detail: 'custom, explicit or round-robin' });
   return bars.length > 0 && figure('What explains the records', { description: summary }, rows(bars));

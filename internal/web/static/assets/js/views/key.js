@@ -43,10 +43,10 @@ export const mount = calculator({
 function tracks(results, total) {
   const reached = [...new Set(results.flatMap(({ partition }) => partition ?? []))].map((partition) => ({
     partition,
-    label: [...new Set(results.filter((result) => result.partition === partition).map(({ partitioner }) => partitioner))].join(', '),
-  }));
+    hashes: [...new Set(results.filter((result) => result.partition === partition).map(({ partitioner }) => partitioner))],
+  })).map(({ partition, hashes }) => ({ partition, hashes, label: `${hashes[0]}${hashes.length > 1 ? ` +${hashes.length - 1}` : ''}` }));
   return figure('One key, every hash', {
-    description: reached.map(({ partition, label }) => `${label}: partition ${partition}`).join('; '),
+    description: reached.map(({ partition, hashes }) => `${hashes.join(', ')}: partition ${partition}`).join('; '),
     legend: [['line track own', clientName(results[0].client)], reached.length > 1 && ['line track other', 'Other clients']],
   }, junction(results[0].key, total, reached));
 }

@@ -58,7 +58,7 @@ export const mount = calculator({
 /** @param {Go.plan.Report} report */
 function sweep({ sweep: points, summary, target_utilization: target, recommended }) {
   const keyed = points.some((point) => point.key_utilization > 0);
-  return figure('The working: the busiest partition at each count', {
+  return figure('The busiest partition at each count', {
     description: summary,
     note: 'Its load at the planned peak, as a share of what one consumer can handle.',
     legend: [keyed && ['part heavy', 'Its heaviest key'], recommended !== null && ['bar chosen', 'Recommended'], ['rule limit', 'One consumer’s limit'], target < 1 && ['rule', `Target, ${percent(target)}`]],
@@ -80,7 +80,7 @@ function options({ recommended, current, even_load: guess, alternatives }) {
     { name: 'Option', value: ({ name }) => name },
     { name: 'Partitions', value: ({ partitions }) => partitions, format: count },
     { name: 'Consumers', value: ({ consumers }) => consumers, format: count },
-    { name: 'Busiest', value: ({ utilization }) => utilization, format: percent },
+    { name: 'Busiest', value: ({ utilization }) => utilization, format: percent, minor: true },
     { name: 'Verdict', value: ({ verdict }) => verdict, show: ({ verdict }) => badge(verdict === 'fits' ? 'good' : verdict === 'tight' ? 'warning' : 'critical', verdict) },
     all.some((choice) => choice.moved_share) && { name: 'Records moved', value: (choice) => choice.moved_share, format: percent, show: (choice) => maybe(choice.moved_share, percent), minor: true },
     { name: 'Trade', value: ({ cost }) => cost, minor: true },

@@ -59,7 +59,7 @@ function diagram(report) {
 }
 
 /** @param {Go.resize.Report} others @param {number} chosen @param {(count: number) => void} choose */
-function ranking({ candidates }, chosen, choose) {
+function ranking({ candidates, summary }, chosen, choose) {
   const measured = candidates.some((row) => row.moved_keys_share !== null);
   /** @param {Go.resize.Candidate} row */
   const moved = (row) => row.moved_keys_share ?? row.expected_share;
@@ -69,7 +69,7 @@ function ranking({ candidates }, chosen, choose) {
     measured && { name: 'Records that move', value: (row) => row.moved_records_share, format: percent, minor: true },
     { name: 'Busiest partition', value: (row) => row.busiest_share, format: percent },
     candidates.some((row) => row.busiest_consumer_share) && { name: 'Busiest consumer', value: (row) => row.busiest_consumer_share, format: percent, minor: true },
-  ], { first: 6, marked: (row) => row.to === chosen });
+  ], { first: 6, note: summary, marked: (row) => row.to === chosen });
 }
 
 /** @param {Go.resize.Report} report */
