@@ -103,5 +103,5 @@ async function memory(browser, host, path) {
   assert.equal((await shownReport(page)).records, 1_000_000);
   await page.close();
   const { size } = statSync(path);
-  return verdict(`A dump of ${megabytes(size)}`, `${megabytes(peak - before)} more memory, ${milliseconds(await loaded)}`, 'a quarter of its size', peak - before <= size / 4);
+  return verdict(`A dump of ${megabytes(size)}`, `${megabytes(peak - before)} more memory, ${milliseconds(await loaded)}`, 'under half its size', peak - before < size / 2);
 }

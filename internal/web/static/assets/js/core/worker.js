@@ -4,14 +4,20 @@
 const scope = self;
 
 async function start() {
-  await import(new URL('wasm_exec.js', import.meta.url).href);
-  const response = await fetch(new URL('keyspread.wasm', import.meta.url));
+  const [response] = await Promise.all([fetch(new URL('keyspread.wasm', import.meta.url)), import(new URL('wasm_exec.js', import.meta.url).href)]);
   if (!response.ok) throw new Error(`status ${response.status}`);
   const go = new scope.Go();
-  // Streaming compilation would need the host to know the type application/wasm.
-  const { instance } = await WebAssembly.instantiate(await response.arrayBuffer(), go.importObject);
+  // Compiling during the download needs a media type that not every host knows.
+  const typed = new Response(response.body, { headers: { 'Content-Type': 'application/wasm' } });
+  const { instance } = await WebAssembly.instantiateStreaming(typed, go.importObject);
   go.run(instance).finally(() => scope.postMessage({ crash: 'the core stopped, most likely for lack of memory; the keyspread command handles larger inputs' }));
 }
+
+/**
+ * Go holds on to every value that it has seen until it next collects garbage, which reading gives it no reason to do.
+ * So it sees a file only through this one buffer.
+ */
+const handover = new Uint8Array(256 << 10);
 
 /** Hands a file to the core in pieces. Each read from the browser has a fixed cost, so they are large. @param {File} file */
 function pieces(file) {
@@ -23,17 +29,16 @@ function pieces(file) {
   function read(most) {
     if (rest.length === 0 && offset < file.size) {
       scope.postMessage({ progress: offset / file.size });
-      // Go keeps its hold on every piece until it next collects garbage, which it has little reason to do.
-      rest.buffer.transfer(0);
       try {
         rest = new Uint8Array(reader.readAsArrayBuffer(file.slice(offset, offset += readSize)));
       } catch {
         return 'the file was changed or removed after it was chosen; choose it again';
       }
     }
-    const piece = rest.subarray(0, most);
-    rest = rest.subarray(piece.length);
-    return piece;
+    const size = Math.min(most, rest.length, handover.length);
+    handover.set(rest.subarray(0, size));
+    rest = rest.subarray(size);
+    return handover.subarray(0, size);
   }
   return { name: file.name, read };
 }

@@ -8,6 +8,9 @@ import { section } from './report.js';
 /** A mark with a data-tip attribute shows it when pointed at. @typedef {(width: number) => {height: number, marks: Child}} Draw */
 /** @typedef {[style: string, label: string]} LegendEntry the style is a class of charts.css */
 
+/** Figures have one width. Measuring each new one would lay the page out again, and slow the slider. */
+let latestWidth = 0;
+
 /** A frame tells when it has been placed, so that its chart is drawn before the next paint and never flickers. */
 customElements.define('chart-frame', class extends HTMLElement {
   connectedCallback() {
@@ -23,13 +26,13 @@ customElements.define('chart-frame', class extends HTMLElement {
 export function figure(title, { description, note, legend = [] }, draw) {
   const svg = s('svg', { class: 'chart', role: 'img', 'aria-label': description });
   const tip = h('div', { class: 'tip', hidden: true });
-  const frame = h(/** @type {'div'} */ ('chart-frame'), { class: 'figure', onplaced: redraw, onpointermove: point, onpointerdown: point, onpointerleave: () => { tip.hidden = true; } }, svg, tip);
+  const frame = h(/** @type {'div'} */ ('chart-frame'), { class: 'figure', onplaced: () => redraw(latestWidth || frame.clientWidth), onpointermove: point, onpointerdown: point, onpointerleave: () => { tip.hidden = true; } }, svg, tip);
   let drawnAt = 0;
 
-  function redraw() {
-    const width = frame.clientWidth;
+  /** @param {number} width */
+  function redraw(width) {
     if (width === drawnAt || width === 0) return;
-    drawnAt = width;
+    drawnAt = latestWidth = width;
     const { height, marks } = draw(width);
     const key = drawLegend(legend.filter((entry) => entry !== false), width, height);
     svg.setAttribute('viewBox', `0 0 ${width} ${key.bottom}`);
@@ -47,7 +50,7 @@ export function figure(title, { description, note, legend = [] }, draw) {
     tip.style.top = `${clientY - box.top - tip.offsetHeight - 14}px`;
   }
 
-  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(frame);
+  new ResizeObserver(([{ contentRect }]) => requestAnimationFrame(() => redraw(Math.round(contentRect.width)))).observe(frame);
   return section(title, { note, actions: downloadButton(title, 'svg', () => standalone(svg, title)) }, frame);
 }
 
