@@ -69,6 +69,25 @@ eachTransport('input', (app) => {
     await page.locator('.badge', { hasText: 'not co-partitioned' }).waitFor();
   });
 
+  test('a count taken from a dump is marked as a lower bound until the user gives one', async () => {
+    const page = await app.open('repartition?keys=file');
+    await choose(page, 'left.jsonl', dumpBy('java'));
+    assert.match(await page.locator('.caution').innerText(), /at least 6 partitions/);
+    await enter(page, 'from', '24');
+    assert.equal(await page.locator('.caution').count(), 0);
+    const { from, to } = await shownReport(page);
+    assert.deepEqual([from, to], [24, 48]);
+  });
+
+  test('a doubt about blank lines shows beside the field that settles it', async () => {
+    const page = await app.open('consumers?keys=file');
+    await choose(page, 'gaps.txt', 'a\n\n\nb\n\n\nc\n');
+    assert.match(await page.locator('[data-field=blank] .field-error').innerText(), /4 blank lines/);
+    await enter(page, 'blank', 'keyless');
+    assert.equal(await page.locator('[aria-invalid], .problem').count(), 0);
+    assert.deepEqual(await shownReport(page), command('assign', 'gaps.txt', '--blank', 'keyless', '-p', '12', '--consumers', '5', '--compare'));
+  });
+
   test('keys stay text on the page, in SVG and in a spreadsheet, and out of the link', async () => {
     const markup = '<img src=x id=bad>';
     const page = await app.open('distribution?keys=paste');

@@ -17,7 +17,7 @@ export const layout = [
   { name: 'header', label: 'Header row', kind: 'select', options: [['', 'detect'], 'yes', 'no'], half: true },
   { name: 'separator', label: 'Separator', placeholder: 'detect', half: true },
   { name: 'encoding', label: 'Encoding', placeholder: 'utf-8', half: true },
-  { name: 'blank', label: 'A blank line is', kind: 'select', options: [['', 'skipped, if there are few'], ['skip', 'skipped'], ['keyless', 'a record without a key']] },
+  { name: 'blank', label: 'Blank lines', kind: 'select', options: [['', 'skip, if there are few'], 'skip', ['keyless', 'keyless: count them']] },
 ];
 
 /** @type {FieldSpec[]} */

@@ -48,7 +48,7 @@ export class KeysPanel {
     this.demo = demo;
     this.offered = offered;
     this.kind = setting({ name: 'keys', label: 'Take them from', kind: 'tabs', example: kinds[0], options: offered.map((kind) => [kind, kindNames[kind]]) });
-    this.paste = setting({ name: 'paste', label: 'Keys', kind: 'area', secret: true, placeholder: 'One key on each line, a table, or the output of kcat -J' });
+    this.paste = setting({ name: 'paste', label: 'Keys', kind: 'area', secret: true, placeholder: 'One key on each line,\na table, or the output\nof kcat -J' });
     this.generate = setting({ name: 'generate', label: 'Pattern', example: 'user-{1..50000} zipf=1.05', hint: 'Also uuid:1M, {eu,us}-{001..500}, and records=10M. Without zipf, all keys weigh the same.' });
     this.topic = [setting({ name: 'topic', label: 'Topic', kind: 'select', options: [['', 'choose one'], ...cluster?.topics ?? []], hint: cluster?.problem }), ...sample.map(setting)];
     this.serializer = serializer.map(setting);

@@ -8,7 +8,8 @@ import { h, put } from './dom.js';
 import { explanations } from './explanations.js';
 import { field, showMistakes } from './fields.js';
 import { labels } from './flags.js';
-import { problem } from './report.js';
+import { plural } from './format.js';
+import { badge, problem } from './report.js';
 import { runner } from './runner.js';
 import { secrets } from './secrets.js';
 
@@ -46,7 +47,7 @@ import { secrets } from './secrets.js';
  * @property {import('../keys/panel.js').PanelSpec[]} [keys]
  * @property {string} [without] the label of a box that leaves the keys out, where they are optional
  * @property {(values: Values) => boolean} [ignoresKeys]
- * @property {(keys: Go.api.HeldKeys | undefined, values: Values) => Values} [examples] replaces examples that real input makes wrong
+ * @property {(keys: Go.api.HeldKeys | undefined, values: Values, settings: Settings) => Values} [examples] replaces examples that real input makes wrong
  * @property {import('./explanations.js').Topic[]} about
  * @property {(question: Question) => Promise<Answer>} answer
  */
@@ -131,7 +132,7 @@ class View {
   async #answer(run) {
     const held = await this.#loadKeys(run);
     const keys = held.map(({ id }) => id);
-    this.#replaceExamples(this.spec.examples?.(held[0], valuesOf(this.#fields)) ?? {});
+    this.#replaceExamples(this.spec.examples?.(held[0], valuesOf(this.#fields), this.settings) ?? {});
     run.progress('Working');
     /** @type {(() => Promise<void>) | undefined} */
     let finish;
@@ -156,6 +157,7 @@ class View {
         return place;
       },
     }));
+    put(this.#trouble, this.#guessedCount(held[0]));
     await finish?.();
   }
 
@@ -174,11 +176,18 @@ class View {
     for (const { spec, value, refresh } of this.#fields) if (value() !== before[spec.name]) refresh();
   }
 
+  /** A dump's highest partition is only a lower bound on the count. @param {Go.api.HeldKeys | undefined} held */
+  #guessedCount(held) {
+    const counter = this.#fields.find(({ spec }) => (spec.setting ?? spec.name) === 'partitions');
+    const guessed = held && !held.partitions && !this.settings.params.has('partitions') && counter?.value() === String(held.partitions_seen);
+    return guessed && h('p', { class: 'caution' }, badge('warning', 'Check the count'),
+      ` The records show at least ${plural(held.partitions_seen, 'partition')}. If the topic has more, change “${counter.spec.label}”.`);
+  }
+
   /** @param {Answer} answer */
   #show({ report, figures, body, actions }) {
     const hadFocus = this.#body.contains(document.activeElement);
     showMistakes(this.#fields, []);
-    put(this.#trouble);
     put(this.#board,
       h('dl', { class: 'figures' }, figures.map((entry) => entry && h('div', {}, h('dt', {}, entry[1]), h('dd', {}, entry[0])))),
       h('p', { class: 'summary' }, report.summary),
@@ -194,8 +203,10 @@ class View {
   /** An answer to earlier settings must not pass for the answer to these. @param {unknown} error */
   #fail(error) {
     const mistakes = error instanceof Refusal ? error.fields : [];
-    showMistakes(this.#fields, mistakes);
-    const lines = mistakes.map(({ field: name, message }) => `${this.#fields.find(({ spec }) => spec.name === name)?.spec.label ?? name}: ${message}`);
+    // A question can find fault with how its keys were read, such as what a blank line stands for.
+    const fields = [...this.#fields, ...mistakes.length > 0 ? this.panels.flatMap(({ layout }) => layout) : []];
+    showMistakes(fields, mistakes);
+    const lines = mistakes.map(({ field: name, message }) => `${fields.find(({ spec }) => spec.name === name)?.spec.label ?? name}: ${message}`);
     put(this.#trouble, error instanceof Awaiting || error === cancelled
       ? h('div', { class: 'card pending', role: 'status' }, /** @type {Error} */ (error).message, error === cancelled && button('Start again', this.runner.update))
       : problem(lines.join('\n') || error));

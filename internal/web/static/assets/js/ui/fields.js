@@ -59,7 +59,7 @@ export function field(spec, store) {
     fail(message) {
       if (error.textContent !== reword(message)) error.textContent = reword(message);
       input.ariaInvalid = message ? 'true' : null;
-      if (message) error.closest('details')?.setAttribute('open', '');
+      for (let fold = error.closest('details'); message && fold; fold = fold.parentElement?.closest('details') ?? null) fold.open = true;
     },
   };
 }

@@ -79,7 +79,7 @@ function options({ recommended, current, even_load: guess, alternatives }) {
   return all.length > 0 && table('The options', all, [
     { name: 'Option', value: ({ name }) => name },
     { name: 'Partitions', value: ({ partitions }) => partitions, format: count },
-    { name: 'Consumers', value: ({ consumers }) => consumers, format: count },
+    { name: 'Consumers', value: ({ consumers }) => consumers, format: count, minor: true },
     { name: 'Busiest', value: ({ utilization }) => utilization, format: percent, minor: true },
     { name: 'Verdict', value: ({ verdict }) => verdict, show: ({ verdict }) => badge(verdict === 'fits' ? 'good' : verdict === 'tight' ? 'warning' : 'critical', verdict) },
     all.some((choice) => choice.moved_share) && { name: 'Records moved', value: (choice) => choice.moved_share, format: percent, show: (choice) => maybe(choice.moved_share, percent), minor: true },

@@ -9,19 +9,26 @@ import { badge, findings, meter, notes, plate, section, stops } from '../ui/repo
 import { table } from '../ui/table.js';
 import { client, countShown, keyColumn, keys, partitions, producer, topicName } from './common.js';
 
+/** A topic that is already this large opens on twice its count instead, since it cannot shrink. */
+const exampleAfter = 18;
+
 export const mount = calculator({
   title: 'What moves if you add partitions?',
   lead: 'A key that changes partition loses its order. See how many do, and which count moves the fewest.',
   about: ['order', 'shrink', 'custom'],
   keys,
   without: 'Leave the keys out: answer for any keys',
-  main: [{ ...partitions, name: 'from', setting: 'partitions', label: 'Partitions today' }, { ...partitions, name: 'to', label: 'Partitions after', example: '18' }],
+  main: [{ ...partitions, name: 'from', setting: 'partitions', label: 'Partitions today' }, { ...partitions, name: 'to', label: 'Partitions after', example: String(exampleAfter) }],
   groups: [
     { title: 'Producer', fields: [client(), { ...client('The same'), name: 'to-client', label: 'Client afterwards' }] },
     { title: 'For the steps', fields: [topicName, { name: 'consumers', label: 'Consumers', placeholder: 'leave out' }] },
     { title: 'Counts to rank', fields: [{ name: 'candidates', label: 'Range or list', placeholder: 'up to three times today’s', hint: 'Such as 13..48, or 16,24,32.' }], folded: true },
   ],
-  examples: (held) => countShown(held, 'from'),
+  examples(held, _, settings) {
+    const shown = countShown(held, 'from');
+    const today = Number(settings.get('partitions', shown.from));
+    return { ...shown, ...today >= exampleAfter && { to: String(2 * today) } };
+  },
 
   async answer({ values: { client: before, 'to-client': after, candidates, ...values }, ask, later, set }) {
     const request = { ...values, ...producer(before), ...producer(after, 'to-') };
