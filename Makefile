@@ -1,6 +1,7 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 WASM := GOOS=js GOARCH=wasm
 FUZZTIME ?= 1m
+FUZZED ?= ./...
 
 # These hold the answers recorded from Kafka and the other clients, which the static site must give too.
 CONFORMANCE := ./partition ./keys ./assign ./producer
@@ -70,7 +71,7 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci
 
 fuzz:
-	@set -e; for package in $$(go list ./...); do \
+	@set -e; for package in $$(go list $(FUZZED)); do \
 		targets=$$(go test -list '^Fuzz' $$package); \
 		for target in $$(echo "$$targets" | grep '^Fuzz'); do \
 			echo "$$package: $$target"; \

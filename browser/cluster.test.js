@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { test } from 'node:test';
-import { binary, buildCommand, command, enter, go, launch, settled, shownReport, skip, startServer } from './harness.js';
+import { binary, buildCommand, command, enter, go, launch, newTab, settled, shownReport, skip, startServer } from './harness.js';
 
 test('topics and groups of a cluster give the command’s numbers', { skip }, async (t) => {
   buildCommand();
@@ -15,7 +15,7 @@ test('topics and groups of a cluster give the command’s numbers', { skip }, as
   t.after(host.stop);
   const browser = await launch();
   t.after(() => browser.close());
-  const page = await browser.newPage();
+  const page = await newTab(browser);
   /** @param {string} fragment */
   async function visit(fragment) {
     await page.goto('about:blank');

@@ -33,6 +33,13 @@ export const go = (...args) => execFileSync('go', args, { cwd: repository, stdio
 
 export const launch = () => chromium.launch({ executablePath });
 
+/** Opens a tab that waits long enough for a busy machine. @param {import('playwright-core').Browser} browser @param {import('playwright-core').BrowserContextOptions} [options] */
+export async function newTab(browser, options) {
+  const context = await browser.newContext(options);
+  context.setDefaultTimeout(120_000);
+  return context.newPage();
+}
+
 /** Starts a program that prints the page's address. @param {string} program @param {string[]} args @returns {Promise<Host>} */
 export async function startServer(program, ...args) {
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'inherit'] });
@@ -156,7 +163,7 @@ function newApp(transport, browser) {
     url: () => host.url,
     async open(fragment, options) {
       await page?.context().close();
-      page = await (await browser().newContext(options)).newPage();
+      page = await newTab(browser(), options);
       page.on('pageerror', (error) => faults.push(String(error.stack)));
       page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
       page.on('request', (request) => new URL(request.url()).origin !== new URL(host.url).origin && faults.push(`request to ${request.url()}`));

@@ -110,8 +110,8 @@ eachTransport('simulator', (app) => {
 
     await page.getByLabel('Play a scenario of your own').setInputFiles(save('broken.json', hostile.replace('"partitions":2', '"partitions":0').replace('beginner', 'easy')));
     const mistakes = await page.getByRole('alert').innerText();
-    assert.match(mistakes, /broken\.json: .*level: must be/);
-    assert.match(mistakes, /broken\.json: .*start\.partitions: must be/);
+    assert.match(mistakes, /broken\.json:1: level: must be/);
+    assert.match(mistakes, /broken\.json:1: start\.partitions: must be/);
 
     await page.reload();
     assert.match(await page.getByRole('alert').innerText(), /choose it again/);

@@ -1,5 +1,5 @@
 // A tab in which the page's own transport is called directly.
-import { settled } from '../harness.js';
+import { newTab, settled } from '../harness.js';
 import { baseline, murmur2 } from './baseline.js';
 
 /** @typedef {Record<'wasm' | 'http', import('../harness.js').Host>} Hosts */
@@ -12,8 +12,7 @@ export const milliseconds = (ms) => `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 
 /** @param {import('playwright-core').Browser} browser @param {import('../harness.js').Host} host @param {string} fragment */
 export async function openView(browser, host, fragment) {
-  const page = await browser.newPage();
-  page.setDefaultTimeout(300_000);
+  const page = await newTab(browser);
   await page.goto(`${host.url}#/${fragment}`);
   await settled(page);
   return page;
