@@ -13,6 +13,9 @@ import (
 // DefaultMaxMemory is the default of Options.MaxMemory.
 const DefaultMaxMemory = 1 << 30
 
+// memoryPerWorker keeps the outboxes to an eighth of the limit.
+const memoryPerWorker = 8 * shardCount * pageSize
+
 // Options tune how a Profile is built. They never change what it holds.
 type Options struct {
 	// MaxMemory bounds the bytes that keys take in memory. Past it they go to private temporary files.
@@ -21,7 +24,7 @@ type Options struct {
 	NoSpill bool
 	// TempDir holds those files. The default is the system's.
 	TempDir string
-	// Workers defaults to the number of cores.
+	// Workers defaults to the number of cores, or fewer if their buffers would take much of MaxMemory.
 	Workers int
 }
 
@@ -34,13 +37,13 @@ const CodeUnevenInputs finding.Code = "uneven-inputs"
 // Build reads the source to its end. Close the Profile when done with it.
 func Build(ctx context.Context, source record.Source, options Options) (*Profile, error) {
 	options.MaxMemory = cmp.Or(max(options.MaxMemory, 0), DefaultMaxMemory)
-	options.Workers = cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0))
+	options.Workers = cmp.Or(max(options.Workers, 0), int(min(int64(runtime.GOMAXPROCS(0)), max(2, options.MaxMemory/memoryPerWorker))))
 	b := newBuilder(options)
 	defer b.shared.closeFiles()
 
 	info, err := source.Read(ctx, options.Workers, b.add)
 	if err == nil {
-		err = b.flushAll()
+		err = b.finish()
 	}
 	if err != nil {
 		return nil, err

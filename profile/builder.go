@@ -2,6 +2,7 @@ package profile
 
 import (
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -9,37 +10,35 @@ import (
 	"github.com/keyspread/keyspread/record"
 )
 
-// A builder counts batches in two tiers.
-//
-// Each worker counts the first keys that it meets in a small table of its own, which stays in its core's
-// cache and takes most records of most inputs. The rest go to shards that all workers share, so that memory
-// does not grow with the number of cores. Shared tables alone would pass every hot key from core to core.
+// A builder counts batches in two tiers. Each worker counts what it can in a cache of its own. The rest goes
+// to shards that all workers share, so that memory grows little with the number of cores.
 type builder struct {
-	shared  *shards
-	workers []*worker
-	ownSize int64 // the bytes that a worker's own table may take
+	shared       *shards
+	workers      []*worker
+	largestCache int
 
 	setUp             sync.Once
 	sizes, partitions presence
 	records, bytes    total
 }
 
-const largestOwnTable = 12 << 20
+// A cache starts small, so that a small input touches little memory. One past the largest would itself miss.
+const firstCache, largestCache = 96 << 10, 6 << 20
 
 type worker struct {
-	own     table
-	pending shardQueues
-	flushed record.Batch
+	sender
+	cache     cache
+	cacheSize int
 
-	rows, misses int // since own was last judged
+	rows, misses int // since the cache was last judged
 	bypass       int // rows still to send straight to the shards
 	nextBypass   int
 }
 
 func newBuilder(options Options) *builder {
-	ownSize := min(largestOwnTable, options.MaxMemory/8/int64(options.Workers))
-	options.MaxMemory -= ownSize * int64(options.Workers)
-	return &builder{shared: newShards(options, &pagePool{}), workers: make([]*worker, options.Workers), ownSize: ownSize}
+	cacheSize := min(largestCache, options.MaxMemory/8/int64(options.Workers))
+	options.MaxMemory -= cacheSize * int64(options.Workers)
+	return &builder{shared: newShards(options, &pagePool{}), workers: make([]*worker, options.Workers), largestCache: int(cacheSize)}
 }
 
 func (b *builder) add(number int, batch *record.Batch) error {
@@ -49,58 +48,61 @@ func (b *builder) add(number int, batch *record.Batch) error {
 	if err := b.admit(batch); err != nil {
 		return err
 	}
-	if b.workers[number] == nil {
-		b.workers[number] = &worker{own: b.shared.newTable(), nextBypass: 1 << 20}
-	}
 	w := b.workers[number]
+	if w == nil {
+		w = &worker{cache: cache{layout: b.shared.layout}, cacheSize: min(firstCache, b.largestCache), nextBypass: 1 << 20}
+		w.cache.reset(w.cacheSize)
+		b.workers[number] = w
+	}
 	if w.bypass > 0 {
 		w.bypass -= len(batch.Keys)
-		return b.shared.add(number, batch, &w.pending)
+		return b.shared.add(&w.sender, batch)
 	}
-	var rows [window]hashedRow
-	for from := 0; from < len(batch.Keys); from += window {
-		missed := w.own.add(batch, b.shared.hasher.hashRows(batch, from, &rows), w.own.memory() < b.ownSize)
-		w.pending.push(missed)
-		w.misses += len(missed)
+	for from := 0; from < len(batch.Keys); from += windowSize {
+		b.shared.hasher.fill(&w.window, batch, from)
+		missed := w.cache.add(&w.window)
+		if err := b.shared.post(&w.outbox, &w.window, missed); err != nil {
+			return err
+		}
+		w.rows, w.misses = w.rows+w.window.count, w.misses+len(missed)
 	}
-	if err := b.shared.drain(number, batch, &w.pending); err != nil {
-		return err
-	}
-	w.rows += len(batch.Keys)
-	return b.judge(number)
+	return b.judge(w)
 }
 
-// judge empties a worker's table when it no longer holds the keys that come, as happens when a dump moves
-// on to the next partition. Ever longer pauses follow, since keys that never repeat gain nothing from it.
-func (b *builder) judge(number int) error {
+// judge enlarges a cache that many rows miss. The largest is emptied when it no longer holds the keys that come,
+// as happens when a dump moves on to the next partition. Ever longer pauses follow, since keys that never
+// repeat gain nothing from it.
+func (b *builder) judge(w *worker) error {
 	const rowsPerVerdict = 1 << 17
-	w := b.workers[number]
 	if w.rows < rowsPerVerdict {
 		return nil
 	}
-	useless := w.misses > w.rows*2/3
+	missed := float64(w.misses) / float64(w.rows)
 	w.rows, w.misses = 0, 0
-	if !useless {
+	switch {
+	case missed > 0.02 && w.cacheSize < b.largestCache:
+		w.cacheSize = min(8*w.cacheSize, b.largestCache)
+	case missed > 0.7 && w.cache.full:
+		w.bypass, w.nextBypass = w.nextBypass, min(4*w.nextBypass, 1<<26)
+	default:
 		return nil
 	}
-	w.bypass, w.nextBypass = w.nextBypass, min(4*w.nextBypass, 1<<26)
-	return b.flush(number)
+	defer w.cache.reset(w.cacheSize)
+	return b.shared.addKeys(&w.sender, &w.cache)
 }
 
-// flush moves a worker's own keys to the shards.
-func (b *builder) flush(number int) error {
-	w := b.workers[number]
-	defer w.own.empty()
-	return b.shared.addKeys(number, &w.own, new(cursor), &w.flushed, &w.pending)
-}
-
-func (b *builder) flushAll() error {
-	return parallel.Do(len(b.workers), len(b.workers), func(_, number int) error {
-		if b.workers[number] == nil {
-			return nil
-		}
-		return b.flush(number)
+// finish moves every key to the shards' tables.
+func (b *builder) finish() error {
+	workers := slices.DeleteFunc(b.workers, func(w *worker) bool { return w == nil })
+	senders := make([]*sender, len(workers))
+	err := parallel.Do(len(workers), len(workers), func(_, i int) error {
+		senders[i] = &workers[i].sender
+		return b.shared.addKeys(senders[i], &workers[i].cache)
 	})
+	if err != nil {
+		return err
+	}
+	return b.shared.settleAll(senders)
 }
 
 // admit checks a batch's totals and notes its columns. The first batch fixes what entries have room for.

@@ -9,10 +9,10 @@ import (
 
 // An entry is a key's counters followed by its bytes, side by side so that one cache miss brings both:
 //
-//	records 8 | bytes 8 if sized | first 8, last 8, partition 4, next 4 if observed | identity 4 | key
+//	records 8 | bytes 8 if sized | first 8, last 8, partition 4, next 4 if observed | identity 4 | key | zeros
 //
-// The slice runs on to the end of its page. In an observed table an entry counts one partition only.
-// The key's other partitions are chained to it by next, as entries of kind furtherSighting.
+// Its size is a multiple of 8, though the slice may run on past it. An observed entry counts one partition only.
+// In a table the key's other partitions are chained to it by next, as entries of kind furtherSighting.
 type entry []byte
 
 const furtherSighting record.Kind = 3
@@ -24,13 +24,11 @@ const (
 	seenSize                             = 24
 )
 
-// A layout says which fields a table's entries have.
+// A layout says which fields entries have.
 type layout struct {
 	sized, observed bool
 	seenAt, keyAt   int
 }
-
-var plainLayout = newLayout(false, false)
 
 func newLayout(sized, observed bool) layout {
 	l := layout{sized: sized, observed: observed, seenAt: 8}
@@ -44,111 +42,95 @@ func newLayout(sized, observed bool) layout {
 	return l
 }
 
-func (e entry) word(at int) uint32         { return binary.LittleEndian.Uint32(e[at:]) }
-func (e entry) setWord(at int, v uint32)   { binary.LittleEndian.PutUint32(e[at:], v) }
-func (e entry) number(at int) int64        { return int64(binary.LittleEndian.Uint64(e[at:])) }
-func (e entry) setNumber(at int, v int64)  { binary.LittleEndian.PutUint64(e[at:], uint64(v)) }
+func (e entry) word(at int) uint32         { return binary.LittleEndian.Uint32(e[at : at+4]) }
+func (e entry) setWord(at int, v uint32)   { binary.LittleEndian.PutUint32(e[at:at+4], v) }
+func (e entry) number(at int) int64        { return int64(binary.LittleEndian.Uint64(e[at : at+8])) }
+func (e entry) setNumber(at int, v int64)  { binary.LittleEndian.PutUint64(e[at:at+8], uint64(v)) }
 func (e entry) addTo(at int, amount int64) { e.setNumber(at, e.number(at)+amount) }
 
-// addRow counts a row on its key's entry, and reports whether there was room.
-func (t *table) addRow(batch *record.Batch, r *hashedRow, count int64, head ref, mayGrow bool) bool {
-	e := t.at(head)
-	if t.observed && len(batch.Partitions) > 0 {
-		if e = t.sighting(head, e, r.hash, uint32(batch.Partitions[r.row]), mayGrow); e == nil {
-			return false
-		}
+func (l *layout) identity(e entry) uint32       { return e.word(l.keyAt - 4) }
+func (l *layout) partition(e entry) uint32      { return e.word(l.seenAt + partitionAt) }
+func (l *layout) entrySize(identity uint32) int { return (l.keyAt + int(identity>>2) + 7) &^ 7 }
+
+// write makes zeroed memory the entry of one row of a window.
+func (l *layout) write(e entry, w *window, i uint8) {
+	batch, row := w.batch, w.from+int(i)
+	e.setNumber(recordsAt, batch.Count(row))
+	if l.sized && len(batch.Bytes) > 0 {
+		e.setNumber(bytesAt, batch.Bytes[row])
+	}
+	if l.observed && len(batch.Partitions) > 0 {
+		e.setWord(l.seenAt+partitionAt, uint32(batch.Partitions[row]))
 		if len(batch.Times) > 0 {
-			t.noteTime(e, batch.Times[r.row])
+			time := max(batch.Times[row], 0)
+			e.setNumber(l.seenAt+firstAt, time)
+			e.setNumber(l.seenAt+lastAt, time)
 		}
 	}
-	e.addTo(recordsAt, count)
-	if t.sized && len(batch.Bytes) > 0 {
-		e.addTo(bytesAt, batch.Bytes[r.row])
-	}
-	return true
+	e.setWord(l.keyAt-4, w.rows[i].identity)
+	copy(e[l.keyAt:], w.key(i))
 }
 
-// sighting returns the entry that counts a key's records on a partition. Further sightings have slots of
-// their own, so a key spread over thousands of partitions costs no walk along its chain.
-func (t *table) sighting(head ref, e entry, hash, partition uint32, create bool) entry {
-	if e.number(recordsAt) == 0 {
-		e.setWord(t.seenAt+partitionAt, partition)
+// merge adds the counters of one entry to another's.
+func (l *layout) merge(to, from entry) {
+	to.addTo(recordsAt, from.number(recordsAt))
+	if l.sized {
+		to.addTo(bytesAt, from.number(bytesAt))
 	}
-	if e.word(t.seenAt+partitionAt) == partition {
-		return e
+	if l.observed {
+		to[l.seenAt:].widen(from.number(l.seenAt+firstAt), from.number(l.seenAt+lastAt))
 	}
-	var name [8]byte
-	binary.LittleEndian.PutUint64(name[:], uint64(head)<<32|uint64(partition))
-	r := t.find(hash+(partition+1)*(goldenRatio>>32), identity(uint32(len(name)), furtherSighting), name[:], create)
-	if r == 0 {
-		return nil
-	}
-	further := t.at(r)
-	if further.number(recordsAt) == 0 {
-		further.setWord(t.seenAt+partitionAt, partition)
-		further.setWord(t.seenAt+nextAt, e.word(t.seenAt+nextAt))
-		e.setWord(t.seenAt+nextAt, uint32(r))
-	}
-	return further
 }
 
-func (t *table) noteTime(e entry, time int64) {
-	if time <= 0 {
-		return
-	}
-	if first := e.number(t.seenAt + firstAt); first == 0 || time < first {
-		e.setNumber(t.seenAt+firstAt, time)
-	}
-	e.setNumber(t.seenAt+lastAt, max(time, e.number(t.seenAt+lastAt)))
+// widen extends the span of time that e starts with. Less one, an unknown time of 0 is the largest.
+func (e entry) widen(first, last int64) {
+	e.setNumber(firstAt, int64(min(uint64(e.number(firstAt)-1), uint64(first-1))+1))
+	e.setNumber(lastAt, max(e.number(lastAt), last))
 }
 
-// each visits the table's keys in the order that they were added.
-func (t *table) each(c *cursor, visit func(*Key)) error {
-	key := &c.key
-	for _, page := range t.pages {
-		for at := 0; at < len(page); {
-			e := entry(page[at:])
-			identity := e.word(t.keyAt - 4)
-			end := t.keyAt + int(identity>>2)
-			at += aligned(end)
-			if key.Kind = record.Kind(identity & 3); key.Kind == furtherSighting {
-				continue
-			}
-			key.Data, key.Records = e[t.keyAt:end:end], e.number(recordsAt)
-			if t.sized {
-				key.Bytes = e.number(bytesAt)
-			}
-			if t.observed {
-				t.readSightings(e, key)
-			}
-			visit(key)
+// eachEntry visits the keys of a page in the order that they were added. Only a table's have further sightings.
+func (l *layout) eachEntry(page []byte, further *entries, key *Key, visit func(*Key)) {
+	for at := 0; at < len(page); {
+		e := entry(page[at:])
+		identity := l.identity(e)
+		at += l.entrySize(identity)
+		if key.Kind = record.Kind(identity & 3); key.Kind == furtherSighting {
+			continue
 		}
+		end := l.keyAt + int(identity>>2)
+		key.Data, key.Records = e[l.keyAt:end:end], e.number(recordsAt)
+		if l.sized {
+			key.Bytes = e.number(bytesAt)
+		}
+		if l.observed {
+			l.readSightings(e, further, key)
+		}
+		visit(key)
 	}
-	return nil
 }
 
-func (t *table) readSightings(e entry, key *Key) {
+func (l *layout) readSightings(e entry, further *entries, key *Key) {
 	key.Records, key.Bytes, key.Seen = 0, 0, key.Seen[:0]
 	for {
-		seen := e[t.seenAt:]
-		s := Sighting{int(seen.word(partitionAt)), e.number(recordsAt), 0, seen.number(firstAt), seen.number(lastAt)}
-		if t.sized {
+		seen := e[l.seenAt:][:seenSize]
+		s := key.newSighting()
+		s.Partition, s.Records, s.First, s.Last = int(seen.word(partitionAt)), e.number(recordsAt), seen.number(firstAt), seen.number(lastAt)
+		if l.sized {
 			s.Bytes = e.number(bytesAt)
 		}
-		key.addSighting(s)
+		key.Records, key.Bytes = key.Records+s.Records, key.Bytes+s.Bytes
 		next := ref(seen.word(nextAt))
 		if next == 0 {
 			break
 		}
-		e = t.at(next)
+		e = further.at(next)
 	}
 	if len(key.Seen) > 1 {
 		slices.SortFunc(key.Seen, func(a, b Sighting) int { return a.Partition - b.Partition })
 	}
 }
 
-func (k *Key) addSighting(s Sighting) {
-	k.Records += s.Records
-	k.Bytes += s.Bytes
-	k.Seen = append(k.Seen, s)
+func (k *Key) newSighting() *Sighting {
+	k.Seen = append(k.Seen, Sighting{})
+	return &k.Seen[len(k.Seen)-1]
 }

@@ -5,21 +5,32 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"unsafe"
 
 	"github.com/keyspread/keyspread/record"
 )
 
-// A hashedRow is a row of a batch, ready for a table.
+// windowSize is how many rows go through each stage of counting together.
+const windowSize = 256
+
+// A window is a run of a batch's rows, hashed.
+type window struct {
+	batch       *record.Batch
+	from, count int
+	rows        [windowSize]hashedRow
+}
+
 type hashedRow struct {
-	tail           uint64 // the key's last 8 bytes, or all of a shorter one
-	hash, identity uint32
-	start          uint32 // of the key in the batch's data
-	row            uint32
-	shard          uint8
+	hash     uint64
+	tail     uint64 // the key's last 8 bytes, or all of a shorter one
+	start    uint32 // of the key in the batch's data, within which it is known to lie
+	identity uint32
 }
 
 // identity packs what must match, beside their bytes, for two keys to be the same.
 func identity(length uint32, kind record.Kind) uint32 { return length<<2 | uint32(kind) }
+
+func (w *window) key(i uint8) []byte { return w.batch.Data[w.rows[i].start:][:w.rows[i].identity>>2] }
 
 // A hasher spreads keys over shards and slots. Its seeds are random, so no input can be made to collide.
 type hasher struct {
@@ -27,64 +38,77 @@ type hasher struct {
 	seed maphash.Seed
 }
 
-func newHasher() hasher { return hasher{rand.Uint64(), rand.Uint64(), maphash.MakeSeed()} }
+func newHasher() hasher { return hasher{rand.Uint64(), rand.Uint64() | 1, maphash.MakeSeed()} }
 
-// longestFolded is the longest key for which folding words beats a call of maphash.
+// longestFolded is the longest key for which folding words beats a call of maphash; see BenchmarkHash.
 const longestFolded = 48
 
-// hashRows hashes up to a window of rows.
-func (h *hasher) hashRows(batch *record.Batch, from int, rows *[window]hashedRow) []hashedRow {
-	spans, data := batch.Keys[from:min(from+window, len(batch.Keys))], batch.Data
-	long := false
+// fill hashes the batch's rows from this one on, as many as a window holds.
+func (h *hasher) fill(w *window, batch *record.Batch, from int) {
+	spans := batch.Keys[from:min(from+windowSize, len(batch.Keys))]
+	w.batch, w.from, w.count = batch, from, len(spans)
+	if !h.foldShort(batch.Data, spans, &w.rows) {
+		return
+	}
+	for i := range spans { // apart, since a call in the other loop would slow it for every key
+		if r := &w.rows[i]; r.identity>>2 > longestFolded {
+			r.hash = multiplyFold(maphash.Bytes(h.seed, w.key(uint8(i))), goldenRatio+uint64(r.identity))
+		}
+	}
+}
+
+// foldShort reports whether it left any long key unhashed. Keys that differ only in kind hash apart too,
+// or spilling could never separate them.
+func (h *hasher) foldShort(data []byte, spans []record.Span, rows *[windowSize]hashedRow) (left bool) {
 	for i := range spans {
-		span, r := &spans[i], &rows[uint(i)%window]
+		span, r := &spans[i], &rows[uint8(i)]
 		start, end := span.Start, span.End
 		if span.Kind == record.Null {
 			start, end = 0, 0
 		}
-		key := data[start:end]
-		state, head, tail := h.b, uint64(0), uint64(0)
-		switch n := len(key); {
+		if start > end || uint(end) > uint(len(data)) {
+			panic("profile: a key lies outside its batch's data")
+		}
+		key, n := unsafe.Add(unsafe.Pointer(unsafe.SliceData(data)), start), uintptr(end-start)
+		r.start, r.identity = start, identity(end-start, span.Kind)
+		state, head, tail := h.b*uint64(r.identity+1), uint64(0), uint64(0)
+		switch {
 		case n > longestFolded:
-			long = true
+			left = true
 		case n > 32:
-			state = multiplyFold(word(key, 16)^h.a, word(key, n-24)^state)
+			state = multiplyFold(wordAt(key, 16)^h.a, wordAt(key, n-24)^state)
 			fallthrough
 		case n > 16:
-			state = multiplyFold(word(key, 8)^h.a, word(key, n-16)^state)
+			state = multiplyFold(wordAt(key, 8)^h.a, wordAt(key, n-16)^state)
 			fallthrough
 		case n >= 8:
-			head, tail = word(key, 0), word(key, n-8)
+			head, tail = wordAt(key, 0), wordAt(key, n-8)
 		case n >= 4:
-			tail = uint64(binary.LittleEndian.Uint32(key)) | uint64(binary.LittleEndian.Uint32(key[n-4:]))<<(8*(n-4)&31)
+			tail = uint64(halfWordAt(key, 0)) | uint64(halfWordAt(key, n-4))<<(8*(n-4)&31)
 		case n > 0:
-			tail = uint64(key[0]) | uint64(key[n/2])<<(8*(n/2)&31) | uint64(key[n-1])<<(8*(n-1)&31)
+			tail = byteAt(key, 0) | byteAt(key, n/2)<<(8*(n/2)&31) | byteAt(key, n-1)<<(8*(n-1)&31)
 		}
-		r.tail, r.start, r.row, r.identity = tail, start, uint32(from+i), identity(end-start, span.Kind)
-		r.setHash(multiplyFold(head^h.a, tail^state))
+		r.tail, r.hash = tail, multiplyFold(multiplyFold(head^h.a, tail^state), goldenRatio)
 	}
-	if long { // apart, since a call in the loop above would slow it for every key
-		for i := range spans {
-			if r := &rows[i]; r.identity>>2 > longestFolded {
-				r.setHash(maphash.Bytes(h.seed, batch.Key(from+i)))
-			}
-		}
-	}
-	return rows[:len(spans)]
-}
-
-// setHash mixes in the identity: keys that differ only in kind must part too, or spilling could never separate them.
-func (r *hashedRow) setHash(ofBytes uint64) {
-	hash := multiplyFold(ofBytes^uint64(r.identity), goldenRatio)
-	r.hash, r.shard = uint32(hash>>32), uint8(hash%shardCount)
+	return left
 }
 
 // goldenRatio is 2^64 over the golden ratio, a multiplier that spreads near values far apart.
 const goldenRatio = 0x9e3779b97f4a7c15
 
-func word(b []byte, at int) uint64 { return binary.LittleEndian.Uint64(b[at : at+8]) }
-
 func multiplyFold(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, b)
 	return high ^ low
 }
+
+// These load without a bounds check.
+
+func wordAt(p unsafe.Pointer, offset uintptr) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, offset))[:])
+}
+
+func halfWordAt(p unsafe.Pointer, offset uintptr) uint32 {
+	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(p, offset))[:])
+}
+
+func byteAt(p unsafe.Pointer, offset uintptr) uint64 { return uint64(*(*byte)(unsafe.Add(p, offset))) }

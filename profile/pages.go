@@ -8,8 +8,6 @@ import (
 const (
 	pageSize   = 64 << 10
 	offsetBits = 13 // a page has 2^13 places for an entry, 8 bytes apart
-	// pageSlack is left free at the end of a page, so that a load a little past an entry stays inside it.
-	pageSlack = 128
 	// mostTableBytes keeps a table's pages few enough for a ref to number, even when each is half empty.
 	mostTableBytes = pageSize << (32 - offsetBits) / 4
 )
@@ -23,27 +21,26 @@ type entries struct {
 	size  int64
 }
 
-func aligned(size int) int { return (size + 7) &^ 7 }
-
 func (s *entries) at(r ref) entry {
 	return s.pages[r>>offsetBits-1][r%(1<<offsetBits)*8:]
 }
 
-// allocate returns a zeroed entry. One that is larger than a page gets a page of its own.
-func (s *entries) allocate(size int, pool *pagePool) (ref, entry) {
-	size = aligned(size)
+// store copies an entry in. One that is larger than a page gets a page of its own.
+func (s *entries) store(e entry, pool *pagePool) ref {
 	last := len(s.pages) - 1
-	if last < 0 || len(s.pages[last])+size+pageSlack > cap(s.pages[last]) {
+	if last < 0 || len(s.pages[last])+len(e) > cap(s.pages[last]) {
 		if last >= 0 {
 			s.size += int64(cap(s.pages[last]) - len(s.pages[last]))
 		}
-		s.pages = append(s.pages, pool.get(size + pageSlack)[:0])
+		s.pages = append(s.pages, pool.get(len(e))[:0])
 		last++
 	}
-	offset := len(s.pages[last])
-	s.pages[last] = s.pages[last][:offset+size]
-	s.size += int64(size)
-	return ref((last+1)<<offsetBits | offset/8), s.pages[last][offset:]
+	page := &s.pages[last]
+	offset := len(*page)
+	*page = (*page)[:offset+len(e)]
+	copy((*page)[offset:], e)
+	s.size += int64(len(e))
+	return ref((last+1)<<offsetBits | offset/8)
 }
 
 // A pagePool hands out zeroed pages for both entries and slots, and takes them back.
@@ -86,8 +83,7 @@ func (p *pagePool) take() (page []byte, reused bool) {
 		if p.slabs++; p.slabs == 1 {
 			p.slab = make([]byte, firstSlabSize)
 		} else {
-			p.slab = make([]byte, slabSize)
-			adviseHugePages(p.slab)
+			p.slab = newSlab(slabSize)
 		}
 	}
 	page, p.slab = p.slab[:pageSize:pageSize], p.slab[pageSize:]
@@ -103,21 +99,30 @@ func (p *pagePool) put(page []byte) {
 	p.free = append(p.free, page[:pageSize])
 }
 
-// getSlots returns a power-of-two number of empty slots.
-func (p *pagePool) getSlots(count int) [][]slot {
-	if count < slotsPerPage {
-		return [][]slot{make([]slot, count)}
+func newSlab(size int) []byte {
+	const hugePage = 2 << 20
+	slab := make([]byte, size)
+	if size >= hugePage {
+		adviseHugePages(slab)
 	}
-	pages := make([][]slot, count/slotsPerPage)
+	return slab
+}
+
+// getBuckets returns a power-of-two number of empty buckets.
+func (p *pagePool) getBuckets(count int) [][]bucket {
+	if count < bucketsPerPage {
+		return [][]bucket{make([]bucket, count)}
+	}
+	pages := make([][]bucket, count/bucketsPerPage)
 	for i := range pages {
-		pages[i] = (*[slotsPerPage]slot)(unsafe.Pointer(&p.get(pageSize)[0]))[:]
+		pages[i] = (*[bucketsPerPage]bucket)(unsafe.Pointer(&p.get(pageSize)[0]))[:]
 	}
 	return pages
 }
 
-func (p *pagePool) putSlots(pages [][]slot) {
+func (p *pagePool) putBuckets(pages [][]bucket) {
 	for _, page := range pages {
-		if len(page) == slotsPerPage {
+		if len(page) == bucketsPerPage {
 			p.put((*[pageSize]byte)(unsafe.Pointer(&page[0]))[:])
 		}
 	}

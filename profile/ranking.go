@@ -3,6 +3,7 @@ package profile
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"slices"
 )
 
@@ -28,7 +29,7 @@ func NewRanking(limit int) *Ranking { return &Ranking{limit: limit} }
 
 // Offer enters a key, which is copied if it is kept.
 func (r *Ranking) Offer(key *Key, score int64) {
-	if r.cutoff != nil && (score < r.cutoff.score || compare(key, score, r.cutoff) >= 0) {
+	if c := r.cutoff; c != nil && (score < c.score || score == c.score && startsLater(key.Data, c.Data) || compare(key, score, c) >= 0) {
 		return
 	}
 	r.kept = append(r.kept, scored{key.Clone(), score})
@@ -72,6 +73,11 @@ func (r *Ranking) trim() {
 		}
 		r.size += k.footprint()
 	}
+}
+
+// startsLater settles most ties without a call.
+func startsLater(a, b []byte) bool {
+	return len(a) >= 8 && len(b) >= 8 && binary.BigEndian.Uint64(a) > binary.BigEndian.Uint64(b)
 }
 
 // compare is negative when the key ranks above other.

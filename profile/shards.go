@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"sync"
 
+	"github.com/keyspread/keyspread/internal/parallel"
 	"github.com/keyspread/keyspread/record"
 )
 
@@ -22,20 +23,24 @@ type shards struct {
 }
 
 type shard struct {
-	sync.Mutex
+	sync.Mutex // guards the fields down to backlogMutex
 	table
-	runs *spillFile // what no longer fitted; a key may be in it many times
-	_    [64]byte   // keeps the next shard off this cache line
+	runs      *spillFile // what no longer fitted; a key may be in it many times
+	mostlyNew bool       // whether few rows of the last backlog repeated a key
+
+	backlogMutex         sync.Mutex
+	backlog              []backlogPage
+	backlogSize, dueSize int64
+
+	_ [64]byte // keeps the next shard off this cache line
 }
 
-// shardQueues hold the rows of one batch by shard, so that a worker takes each lock once.
-type shardQueues [shardCount][]hashedRow
-
-func (q *shardQueues) push(rows []hashedRow) {
-	for i := range rows {
-		queue := &q[rows[i].shard%shardCount]
-		*queue = append(*queue, rows[i])
-	}
+// A sender is what one worker needs to add to the shards.
+type sender struct {
+	outbox
+	window  window
+	cursor  cursor
+	scratch record.Batch
 }
 
 func newShards(options Options, pool *pagePool) *shards {
@@ -45,64 +50,63 @@ func newShards(options Options, pool *pagePool) *shards {
 func (all *shards) setLayout(l layout) {
 	all.layout = l
 	for i := range all.each {
-		all.each[i].table = all.newTable()
-	}
-}
-
-func (all *shards) newTable() table { return table{layout: all.layout, pool: all.pool} }
-
-// add counts a batch.
-func (all *shards) add(worker int, batch *record.Batch, queues *shardQueues) error {
-	var rows [window]hashedRow
-	for from := 0; from < len(batch.Keys); from += window {
-		queues.push(all.hasher.hashRows(batch, from, &rows))
-	}
-	return all.drain(worker, batch, queues)
-}
-
-// drain counts the queued rows. Its first round passes over shards in use, and its second waits for them.
-func (all *shards) drain(worker int, batch *record.Batch, queues *shardQueues) error {
-	first := worker * shardCount / all.options.Workers
-	for step := range 2 * shardCount {
-		i := (first + step) % shardCount
 		s := &all.each[i]
-		if len(queues[i]) == 0 {
-			continue
-		}
-		if step >= shardCount {
-			s.Lock()
-		} else if !s.TryLock() {
-			continue
-		}
-		for rows := queues[i]; len(rows) > 0; rows = rows[min(window, len(rows)):] {
-			s.add(batch, rows[:min(window, len(rows))], true)
-		}
-		queues[i] = queues[i][:0]
-		err := all.keepWithinBudget(s)
-		s.Unlock()
-		if err != nil {
+		s.table = table{layout: l, pool: all.pool}
+		s.dueSize = all.nextDueSize(s)
+	}
+}
+
+// everyRow lists all the rows of a window.
+var everyRow = func() (rows [windowSize]uint8) {
+	for i := range rows {
+		rows[i] = uint8(i)
+	}
+	return rows
+}()
+
+// add sends a batch to the shards.
+func (all *shards) add(by *sender, batch *record.Batch) error {
+	for from := 0; from < len(batch.Keys); from += windowSize {
+		all.hasher.fill(&by.window, batch, from)
+		if err := all.post(&by.outbox, &by.window, everyRow[:by.window.count]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// addKeys counts keys that were already counted apart, using batch as scratch space.
-func (all *shards) addKeys(worker int, keys part, c *cursor, batch *record.Batch, queues *shardQueues) error {
+// addKeys sends keys that were already counted apart.
+func (all *shards) addKeys(by *sender, keys part) error {
 	var addErr error
+	batch := &by.scratch
 	flush := func() {
 		if addErr == nil {
-			addErr = all.add(worker, batch, queues)
+			addErr = all.add(by, batch)
 		}
 		batch.Reset()
 	}
-	err := keys.each(c, func(key *Key) {
-		if appendRows(batch, key, all.layout); len(batch.Data)+8*len(batch.Keys) >= 2*blockSize {
+	err := keys.each(&by.cursor, func(key *Key) {
+		if appendRows(batch, key, all.layout); len(batch.Data) >= pageSize || len(batch.Keys) >= 4*windowSize {
 			flush()
 		}
 	})
 	flush()
 	return cmp.Or(err, addErr)
+}
+
+// settleAll counts all that is still in backlogs and outboxes. Nothing may be added after it.
+func (all *shards) settleAll(senders []*sender) error {
+	return parallel.Do(all.options.Workers, shardCount, func(_, i int) error {
+		s := &all.each[i]
+		for _, by := range senders {
+			s.enqueue(by.outbox[i])
+		}
+		if len(s.backlog) == 0 {
+			return nil
+		}
+		defer s.seal()
+		return all.settle(s)
+	})
 }
 
 // appendRows adds rows that, once counted, give the key back.

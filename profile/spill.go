@@ -4,13 +4,15 @@ import (
 	"context"
 
 	"github.com/keyspread/keyspread/internal/parallel"
-	"github.com/keyspread/keyspread/record"
 )
+
+// shardBudget returns the bytes that a shard's table and backlog may take together.
+func (all *shards) shardBudget() int64 { return min(all.options.MaxMemory/shardCount, mostTableBytes) }
 
 // keepWithinBudget moves a locked shard's keys to disk once they outgrow its share of the memory.
 // A lone key stays, since no amount of sharding could split it.
 func (all *shards) keepWithinBudget(s *shard) error {
-	if s.memory() <= min(all.options.MaxMemory/shardCount, mostTableBytes) || s.distinct < 2 {
+	if s.memory() <= all.shardBudget()/8*7 || s.distinct < 2 {
 		return nil
 	}
 	if all.options.NoSpill {
@@ -31,6 +33,7 @@ func (all *shards) finish(ctx context.Context, p *Profile) error {
 	if !spilled {
 		for i := range all.each {
 			if t := all.each[i].table; t.distinct > 0 {
+				t.pool, t.buckets = nil, nil
 				p.parts = append(p.parts, &t)
 			}
 		}
@@ -70,18 +73,19 @@ func (all *shards) recount(ctx context.Context, runs, out *spillFile) error {
 	again := newShards(all.options, all.pool)
 	again.setLayout(all.layout)
 	defer again.closeFiles()
-	scratch := make([]struct {
-		cursor
-		batch   record.Batch
-		pending shardQueues
-	}, all.options.Workers)
-	err := parallel.Do(len(scratch), len(runs.blocks), func(worker, i int) error {
+	senders := make([]*sender, all.options.Workers)
+	for i := range senders {
+		senders[i] = new(sender)
+	}
+	err := parallel.Do(len(senders), len(runs.blocks), func(worker, i int) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		s := &scratch[worker]
-		return again.addKeys(worker, runs.blocks[i], &s.cursor, &s.batch, &s.pending)
+		return again.addKeys(senders[worker], runs.blocks[i])
 	})
+	if err == nil {
+		err = again.settleAll(senders)
+	}
 	if err != nil {
 		return err
 	}

@@ -117,9 +117,10 @@ func (b block) each(c *cursor, visit func(*Key)) error {
 		data = data[len(key.Data):]
 		if b.observed {
 			for range next() {
-				s := Sighting{int(next()), next(), next(), next(), next()}
+				s := key.newSighting()
+				*s = Sighting{int(next()), next(), next(), next(), next()}
 				s.Last += s.First
-				key.addSighting(s)
+				key.Records, key.Bytes = key.Records+s.Records, key.Bytes+s.Bytes
 			}
 		} else if key.Records = next(); b.sized {
 			key.Bytes = next()

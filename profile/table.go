@@ -1,137 +1,148 @@
 package profile
 
-import "github.com/keyspread/keyspread/record"
-
 // A table is an open-addressing hash table over entries packed into pages.
-//
-// A slot holds 32 bits of hash beside an entry's ref, so the table grows without touching any key, and a probe
-// reads an entry only when it is all but certain to match. Neither holds a pointer for the collector to trace.
 type table struct {
 	entries
 	layout
 	pool *pagePool
 
-	slots    [][]slot // in pages
-	mask     uint32   // slots - 1
-	used     int      // slots
-	distinct int      // keys
-	warmth   uint32   // keeps the compiler from dropping loads that only warm the cache
-}
-
-type slot struct {
-	hash uint32
-	ref  ref // 0 if the slot is empty
+	buckets  [][]bucket // in pages
+	mask     uint32     // buckets - 1
+	used     int        // slots
+	distinct int        // keys
+	warmth   byte       // keeps the compiler from dropping loads that only warm the processor's cache
 }
 
 const (
-	slotsPerPage = pageSize / 8
-	fewestSlots  = 64
-	// A probe starts at the first slot of a bucket, so most keys are found within one cache line.
-	bucketSize = 4
+	bucketsPerPage = pageSize / (8 * bucketSize)
+	fewestBuckets  = 16
 )
 
-func (t *table) slot(i uint32) *slot {
+func (t *table) bucket(i uint32) *bucket {
 	i &= t.mask
-	return &t.slots[i/slotsPerPage][i%slotsPerPage]
+	return &t.buckets[i/bucketsPerPage][i%bucketsPerPage]
 }
 
-func home(hash uint32) uint32 { return hash &^ (bucketSize - 1) }
-
-// add counts up to a window of rows. Unless the table may grow, it returns those that it has no entry for,
-// in the memory of rows.
-func (t *table) add(batch *record.Batch, rows []hashedRow, mayGrow bool) []hashedRow {
-	if mayGrow || t.slots == nil {
-		t.reserve(2 * len(rows)) // a row adds at most a key and a sighting
+// add counts an entry that is cut to its size. Room must be reserved for it.
+func (t *table) add(hash uint32, e entry) {
+	head, kept := t.findOrInsert(hash, e)
+	switch {
+	case kept == nil:
+		t.distinct++
+	case t.observed && t.partition(kept) != t.partition(e):
+		t.addSighting(head, hash, e)
+	default:
+		t.merge(kept, e)
 	}
-	var found [window]ref
-	t.lookUp(batch.Data, rows, &found)
-	plain := len(batch.Counts) == 0 && t.layout == plainLayout
-	if plain {
-		rows = t.countFound(rows, &found)
-	}
-	missed := rows[:0]
-	for i := range rows {
-		r := &rows[i]
-		count := batch.Count(int(r.row))
-		if count == 0 {
-			continue
-		}
-		head := found[i%window]
-		if plain || head == 0 {
-			head = t.find(r.hash, r.identity, batch.Data[r.start:][:r.identity>>2], mayGrow)
-		}
-		if head == 0 || !t.addRow(batch, r, count, head, mayGrow) {
-			missed = append(missed, *r)
-		}
-	}
-	return missed
 }
 
-// find returns a key's entry. If there is none, it creates one or returns 0.
-func (t *table) find(hash, identity uint32, key []byte, create bool) ref {
-	at := home(hash)
-	s := t.slot(at)
-	for ; s.ref != 0; s = t.slot(at) {
-		if s.hash == hash {
-			if e := t.at(s.ref); e.word(t.keyAt-4) == identity && string(e[t.keyAt:][:len(key)]) == string(key) {
-				return s.ref
+// addSighting counts an entry whose key was first seen on another partition. Further sightings have slots of
+// their own, so a key spread over thousands of partitions costs no walk along its chain.
+func (t *table) addSighting(head ref, hash uint32, e entry) {
+	var memory [64]byte
+	name := identity(8, furtherSighting)
+	further := entry(memory[:t.entrySize(name)])
+	copy(further, e[:t.keyAt])
+	further.setWord(t.keyAt-4, name)
+	further.setNumber(t.keyAt, int64(head)<<32|int64(t.partition(e)))
+	further.setWord(t.seenAt+nextAt, t.at(head).word(t.seenAt+nextAt))
+	if r, kept := t.findOrInsert(sightingHash(hash, t.partition(e)), further); kept != nil {
+		t.merge(kept, e)
+	} else {
+		t.at(head).setWord(t.seenAt+nextAt, uint32(r))
+	}
+}
+
+func sightingHash(ofKey, partition uint32) uint32 { return ofKey + (partition+1)*(goldenRatio>>32) }
+
+// findOrInsert returns the table's entry for the key of e. If there was none it copies e, and returns only the ref.
+func (t *table) findOrInsert(hash uint32, e entry) (ref, entry) {
+	for at := hash; ; at++ {
+		b := t.bucket(at)
+		if r := b.match(hash); r != 0 {
+			if kept := t.at(r); t.sameKey(kept, e) {
+				return r, kept
+			}
+			for _, s := range b {
+				if r := s.ref(); s.hash() == hash && r != 0 && t.sameKey(t.at(r), e) {
+					return r, t.at(r)
+				}
 			}
 		}
-		at++
+		if used := b.used(); used < bucketSize {
+			b[used] = newSlot(hash, t.store(e, t.pool))
+			t.used++
+			return b[used].ref(), nil
+		}
 	}
-	if !create {
-		return 0
-	}
-	r, e := t.allocate(t.keyAt+len(key), t.pool)
-	e.setWord(t.keyAt-4, identity)
-	copy(e[t.keyAt:], key)
-	*s = slot{hash, r}
-	t.used++
-	if record.Kind(identity&3) != furtherSighting {
-		t.distinct++
-	}
-	return r
+}
+
+func (t *table) sameKey(kept, e entry) bool {
+	return len(kept) >= len(e) && string(kept[t.keyAt-4:len(e)]) == string(e[t.keyAt-4:])
 }
 
 // reserve makes room for extra entries, keeping the table at most 5/8 full.
 func (t *table) reserve(extra int) {
-	size := max(int(t.mask)+1, fewestSlots)
-	for (t.used+extra)*8 > size*5 {
+	size := max(int(t.mask)+1, fewestBuckets)
+	for (t.used+extra)*8 > size*bucketSize*5 {
 		size *= 2
 	}
 	if size == int(t.mask)+1 {
 		return
 	}
-	old := t.slots
-	t.slots, t.mask = t.pool.getSlots(size), uint32(size-1)
+	old := t.buckets
+	t.buckets, t.mask = t.pool.getBuckets(size), uint32(size-1)
 	for _, page := range old {
-		for _, s := range withoutEmpty(page) {
-			at := home(s.hash)
-			for t.slot(at).ref != 0 {
-				at++
+		for i := range page {
+			for _, s := range page[i][:page[i].used()] {
+				at := s.hash()
+				for t.bucket(at)[bucketSize-1] != 0 {
+					at++
+				}
+				b := t.bucket(at)
+				b[b.used()] = s
 			}
-			*t.slot(at) = s
 		}
 	}
-	t.pool.putSlots(old)
+	t.pool.putBuckets(old)
 }
 
-// withoutEmpty packs the slots in use, without a branch that would be mispredicted half the time.
-func withoutEmpty(slots []slot) []slot {
-	kept := 0
-	for _, s := range slots {
-		slots[kept] = s
-		kept += int((uint64(s.ref) + 1<<32 - 1) >> 32)
+// warm brings the table near the core by reading it in order, which is far quicker than missing at random.
+func (t *table) warm() {
+	const cacheLine = 64
+	var sum byte
+	for _, page := range t.pages {
+		for at := 0; at < len(page); at += cacheLine {
+			sum += page[at]
+		}
 	}
-	return slots[:kept]
+	for _, page := range t.buckets {
+		for at := 0; at < len(page); at += cacheLine / (8 * bucketSize) {
+			sum += byte(page[at][0])
+		}
+	}
+	t.warmth = sum
+}
+
+func (t *table) each(c *cursor, visit func(*Key)) error {
+	for _, page := range t.pages {
+		t.eachEntry(page, &t.entries, &c.key, visit)
+	}
+	return nil
 }
 
 // memory returns the bytes that the table's contents take.
-func (t *table) memory() int64 { return t.size + 8*int64(t.mask) }
+func (t *table) memory() int64 { return t.size + 8*bucketSize*int64(t.mask) }
+
+// seal frees what only adding needs.
+func (t *table) seal() {
+	t.pool.putBuckets(t.buckets)
+	t.buckets = nil
+}
 
 // empty gives the table's memory back to the pool.
 func (t *table) empty() {
-	t.pool.putSlots(t.slots)
+	t.seal()
 	for _, page := range t.pages {
 		t.pool.put(page)
 	}

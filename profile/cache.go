@@ -1,0 +1,231 @@
+package profile
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// A cache counts the first keys that a worker meets. It stays near the worker's core, and takes most records
+// of most inputs. It may turn any key away, and has an entry for each partition that a key is seen on.
+//
+// A window goes through it in stages. The rows of a stage do not depend on each other and take the same
+// branches, so their loads overlap. The stages do without bounds checks: a masked hash names a bucket, a ref from
+// a slot is the offset of an entry, and the hasher has checked each key against the batch's data.
+type cache struct {
+	layout
+	buckets []bucket
+	memory  []byte // entries, after 8 bytes that keep a ref from being 0
+	full    bool
+	warmth  byte // keeps the compiler from dropping loads that only warm the processor's cache
+
+	hits, misses selection
+	tags         [windowSize]uint32
+	found        [windowSize]ref
+}
+
+// A selection lists rows of a window.
+type selection struct {
+	rows  [windowSize]uint8
+	count int
+}
+
+func (s *selection) list() []uint8 { return s.rows[:s.count] }
+
+func (s *selection) add(row uint8) {
+	s.rows[uint8(s.count)] = row
+	s.count++
+}
+
+// reset empties the cache, and gives it about size bytes.
+func (c *cache) reset(size int) {
+	const bytesPerBucket = int(unsafe.Sizeof(bucket{}))
+	buckets := 1 << (bits.Len(uint(max(1, size/3/bytesPerBucket))) - 1)
+	if buckets == len(c.buckets) {
+		clear(c.buckets)
+		clear(c.memory)
+	} else {
+		all := newSlab(max(size, 2*bytesPerBucket))
+		c.buckets, c.memory = unsafe.Slice((*bucket)(unsafe.Pointer(&all[0])), buckets), all[buckets*bytesPerBucket:]
+	}
+	c.memory, c.full = c.memory[:8], false
+}
+
+// add counts what it can of a window, and returns the other rows.
+func (c *cache) add(w *window) []uint8 {
+	c.tag(w)
+	c.probe(w)
+	c.warm(w)
+	c.compareKeys(w)
+	if c.observed && len(w.batch.Partitions) > 0 || len(w.batch.Counts) > 0 {
+		c.compareColumns(w)
+	}
+	c.count(w)
+	if !c.full {
+		c.admit(w)
+	}
+	return c.misses.list()
+}
+
+func bucketOf(buckets []bucket, tag uint32) *bucket {
+	at := uintptr(tag & uint32(len(buckets)-1))
+	return (*bucket)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(buckets)), at*unsafe.Sizeof(bucket{})))
+}
+
+func (c *cache) at(r ref) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.memory)), r)
+}
+
+// tag sets the hash by which the cache knows each row, and loads its bucket. The tighter such a loop is,
+// the more of its misses overlap.
+func (c *cache) tag(w *window) {
+	var sum slot
+	rows, buckets := w.rows[:w.count], c.buckets
+	if c.observed && len(w.batch.Partitions) > 0 {
+		for i, partition := range w.batch.Partitions[w.from:][:len(rows)] {
+			tag := sightingHash(uint32(rows[i].hash), uint32(partition))
+			c.tags[i], sum = tag, sum+bucketOf(buckets, tag)[0]
+		}
+	} else {
+		for i := range rows {
+			tag := uint32(rows[i].hash)
+			c.tags[i], sum = tag, sum+bucketOf(buckets, tag)[0]
+		}
+	}
+	c.warmth += byte(sum)
+}
+
+// probe parts the rows into likely hits and misses.
+func (c *cache) probe(w *window) {
+	buckets, found := c.buckets, c.found[:w.count]
+	for i := range found {
+		found[i] = bucketOf(buckets, c.tags[i]).match(c.tags[i])
+	}
+	var hits uint
+	for i, r := range found {
+		c.hits.rows[uint8(hits)], c.misses.rows[uint8(uint(i)-hits)] = uint8(i), uint8(i)
+		hits += uint(r.isSet())
+	}
+	c.hits.count, c.misses.count = int(hits), len(found)-int(hits)
+}
+
+// warm loads both ends of the likely hits' entries, taking their keys to be as long as the first.
+func (c *cache) warm(w *window) {
+	var sum uint64
+	memory, last := c.at(0), uintptr(len(c.memory)-1)
+	end := uintptr(c.keyAt) + uintptr(w.rows[0].identity>>2) - 1
+	for _, i := range c.hits.list() {
+		at := uintptr(c.found[i])
+		sum += byteAt(memory, at) + byteAt(memory, min(at+end, last))
+	}
+	c.warmth += byte(sum)
+}
+
+// compareKeys moves the rows that only share a hash with their entry to the misses.
+func (c *cache) compareKeys(w *window) {
+	if !c.compareShortKeys(w) {
+		c.keepHits(func(i uint8, e entry) bool {
+			return c.identity(e) == w.rows[i].identity && string(e[c.keyAt:][:w.rows[i].identity>>2]) == string(w.key(i))
+		})
+	}
+}
+
+// compareShortKeys reports whether every likely hit has a short key that is its entry's.
+func (c *cache) compareShortKeys(w *window) bool {
+	data, keys := unsafe.Pointer(unsafe.SliceData(w.batch.Data)), c.at(ref(c.keyAt))
+	var differences uint64
+	for _, i := range c.hits.list() {
+		row, kept := &w.rows[i], unsafe.Add(keys, c.found[i])
+		if halfWordAt(unsafe.Add(kept, -4), 0) != row.identity {
+			return false
+		}
+		key, n := unsafe.Add(data, row.start), uintptr(row.identity>>2)
+		switch {
+		case n > longestFolded:
+			return false
+		case n > 32:
+			differences |= wordAt(key, 16) ^ wordAt(kept, 16) | (wordAt(key, n-24) ^ wordAt(kept, n-24))
+			fallthrough
+		case n > 16:
+			differences |= wordAt(key, 8) ^ wordAt(kept, 8) | (wordAt(key, n-16) ^ wordAt(kept, n-16))
+			fallthrough
+		case n >= 8:
+			differences |= wordAt(key, 0) ^ wordAt(kept, 0) | (row.tail ^ wordAt(kept, n-8))
+		default: // the word that ends with the key starts in the entry's header
+			differences |= row.tail ^ wordAt(unsafe.Add(kept, int(n)-8), 0)>>(64-8*n)
+		}
+	}
+	return differences == 0
+}
+
+// compareColumns does the same for rows on another partition, and for those that stand for no record.
+func (c *cache) compareColumns(w *window) {
+	batch := w.batch
+	observed := c.observed && len(batch.Partitions) > 0
+	c.keepHits(func(i uint8, e entry) bool {
+		row := w.from + int(i)
+		return batch.Count(row) > 0 && (!observed || c.partition(e) == uint32(batch.Partitions[row]))
+	})
+}
+
+func (c *cache) keepHits(holds func(uint8, entry) bool) {
+	kept := 0
+	for _, i := range c.hits.list() {
+		if holds(i, c.memory[c.found[i]:]) {
+			c.hits.rows[uint8(kept)] = i
+			kept++
+		} else {
+			c.misses.add(i)
+		}
+	}
+	c.hits.count = kept
+}
+
+// count adds the hits to their entries, a column at a time.
+func (c *cache) count(w *window) {
+	batch, hits := w.batch, c.hits.list()
+	if len(batch.Counts) == 0 {
+		for _, i := range hits {
+			entry((*[8]byte)(c.at(c.found[i]))[:]).addTo(recordsAt, 1)
+		}
+	} else {
+		c.addColumn(recordsAt, batch.Counts[w.from:])
+	}
+	if c.sized && len(batch.Bytes) > 0 {
+		c.addColumn(bytesAt, batch.Bytes[w.from:])
+	}
+	if c.observed && len(batch.Partitions) > 0 && len(batch.Times) > 0 {
+		times := batch.Times[w.from:]
+		for _, i := range hits {
+			time := max(times[i], 0)
+			entry((*[seenSize]byte)(c.at(c.found[i] + ref(c.seenAt)))[:]).widen(time, time)
+		}
+	}
+}
+
+func (c *cache) addColumn(at ref, values []int64) {
+	for _, i := range c.hits.list() {
+		entry((*[8]byte)(c.at(c.found[i] + at))[:]).addTo(0, values[i])
+	}
+}
+
+// admit gives entries to the misses that there is room for.
+func (c *cache) admit(w *window) {
+	missed := c.misses.list()
+	c.misses.count = 0
+	for _, i := range missed {
+		b, at := bucketOf(c.buckets, c.tags[i]), len(c.memory)
+		used, end := b.used(), at+c.entrySize(w.rows[i].identity)
+		c.full = c.full || end > cap(c.memory)
+		if c.full || used == bucketSize || b.match(c.tags[i]) != 0 || w.batch.Count(w.from+int(i)) == 0 {
+			c.misses.add(i)
+			continue
+		}
+		b[used], c.memory = newSlot(c.tags[i], ref(at)), c.memory[:end]
+		c.write(c.memory[at:], w, i)
+	}
+}
+
+func (c *cache) each(at *cursor, visit func(*Key)) error {
+	c.eachEntry(c.memory[8:], nil, &at.key, visit)
+	return nil
+}
