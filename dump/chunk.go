@@ -32,6 +32,7 @@ type chunk struct {
 	cells    []cell        // of the table row being read
 	values   []value       // of the JSON record being read
 	stencils stencilCache
+	stack    *stack
 }
 
 func (c *chunk) load(data []byte) {

@@ -22,7 +22,8 @@ type layout struct {
 	start  int // of the first record, in the head
 
 	columns, keyColumns []string
-	empty               bool // whether the file has no records, and so no say in which columns there are
+	topic               string // if the records name theirs
+	empty               bool   // whether the file has no records, and so no say in which columns there are
 	blanksMayBeKeyless  bool
 	notes               finding.List
 }

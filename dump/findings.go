@@ -5,6 +5,7 @@ import (
 
 	"github.com/keyspread/keyspread/finding"
 	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/keys"
 )
 
 // The codes of the findings that reading can add to a report.
@@ -13,12 +14,16 @@ const (
 	CodeColumnsDiffer finding.Code = "columns-differ"
 	// CodeNullAmbiguous says that the format cannot tell a null key from some other key.
 	CodeNullAmbiguous finding.Code = "null-ambiguous"
+	// CodeTopicsDiffer says that files from different topics were added up.
+	CodeTopicsDiffer finding.Code = "topics-differ"
 	// CodeReadAs says what was assumed about the input's layout.
 	CodeReadAs finding.Code = "read-as"
 )
 
 // Codes returns them all.
-func Codes() []finding.Code { return []finding.Code{CodeColumnsDiffer, CodeNullAmbiguous, CodeReadAs} }
+func Codes() []finding.Code {
+	return []finding.Code{CodeColumnsDiffer, CodeNullAmbiguous, CodeTopicsDiffer, CodeReadAs}
+}
 
 // A tally counts what parsers come across besides rows.
 type tally [tallies]int64
@@ -87,6 +92,11 @@ func reconcile(files []File, layouts []*layout) (list finding.List) {
 				*column.used(l) = false
 			}
 		}
+	}
+	first := slices.IndexFunc(layouts, func(l *layout) bool { return l.partitions && l.topic != "" })
+	if other := slices.IndexFunc(layouts, func(l *layout) bool { return first >= 0 && l.topic != "" && l.topic != layouts[first].topic }); other >= 0 {
+		list.Add(CodeTopicsDiffer, finding.Warning, "%s is from topic %s and %s from %s. Their partitions were added up by number, as if they were one topic.",
+			files[first].Name, keys.Quote(layouts[first].topic), files[other].Name, keys.Quote(layouts[other].topic))
 	}
 	const mostNotes = 10
 	for _, l := range layouts {

@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/keyspread/keyspread/keys"
-	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/record"
 )
 
@@ -16,6 +15,7 @@ var errNotObject = errors.New("this is not a JSON object, as the records before 
 type jsonParser struct {
 	*rules
 	inArray bool
+	oneLine bool   // whether the first record is on one line
 	scalars bool   // whether each record is itself a key
 	notices bool   // whether kcat's lines that start with % may be among the records
 	marker  []byte // what a record probably starts with
@@ -30,17 +30,25 @@ type jsonParser struct {
 	raw     bool // whether a key that is a string holds the very bytes
 	absent  int  // where to tally a record without the key
 	columns []string
+
+	topicSlot int    // 0 unless the records name their topic
+	topic     string // the first record's, as JSON
 }
 
 func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, error) {
 	if c.stencils.owner != p {
-		c.stencils, c.values = stencilCache{owner: p}, make([]value, len(p.members)+1)
+		slots := len(p.members) + 1
+		c.stencils, c.values, c.stack = stencilCache{owner: p}, make([]value, slots), &stack{values: make([][stackSize]value, slots)}
 	}
-	usual := len(p.key) == 1 && p.key[0].steps == nil && p.numbers[partitionColumn].steps == nil &&
-		!p.serialize && !p.counts && (!p.sizes || p.payload.slot > 0)
 	for {
 		if from = skipSpace(data, from); from == len(data) {
 			return from, nil
+		}
+		var err error
+		if c.stack.pause--; c.stack.pause < 0 && !p.inArray && !p.scalars && from > 0 {
+			if from, err = p.parseStacks(c, data, from); err != nil {
+				return from, err
+			}
 		}
 		next, isRecord, err := p.scan(c, data, from)
 		if next >= 0 && p.inArray {
@@ -55,13 +63,29 @@ func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, err
 			return from, nil
 		case next < 0:
 			return from, scanError(next)
-		case isRecord && (!usual || !p.addUsualRow(c)):
+		case isRecord:
 			if err := p.addRow(c); err != nil {
 				return from, err
 			}
 		}
 		from = next
 	}
+}
+
+// varies reports whether a member is known to change its length from record to record.
+func (p *jsonParser) varies(slot int) bool {
+	return slot > 0 && slot == p.numbers[partitionColumn].slot
+}
+
+// checkTopic refuses a second topic, whose partitions are not the first one's.
+func (p *jsonParser) checkTopic(c *chunk) error {
+	v := &c.values[p.topicSlot]
+	if v.end == 0 || !p.partitions || string(c.Data[v.start:v.end]) == p.topic {
+		return nil
+	}
+	return optionErrorf("partition-field", "this record is from topic %s and the first from %s, so their partitions do not add up; "+
+		"dump one topic to a file, or pass --partition-field none to count all the keys together",
+		keys.Quote(string(c.unquoted(v))), keys.Quote(memberName([]byte(p.topic))))
 }
 
 // scan passes what starts at i. If that is a record, its values are left in c.values.
@@ -107,34 +131,10 @@ func skipComma(c *chunk, data []byte, i int, last bool) int {
 	return i + 1
 }
 
-// addUsualRow adds a record whose key is a string as it stands, and whose numbers are bare digits in range.
-// It reports whether the record was one. This is addRow for the common case, at half the cost.
-func (p *jsonParser) addUsualRow(c *chunk) bool {
-	key := &c.values[p.key[0].slot]
-	if key.end == 0 || key.saved > 0 || c.Data[key.start] != '"' || key.end-key.start > keys.MaxSize ||
-		c.values[p.schema.slot].end > 0 || p.lossy && hasReplacement(c.Data[key.start:key.end]) {
-		return false
-	}
-	if p.partitions {
-		v := &c.values[p.numbers[partitionColumn].slot]
-		n, ok := parseDigits(c.Data[v.start:v.end])
-		if !ok || n >= partition.MaxCount {
-			return false
-		}
-		c.Partitions = append(c.Partitions, int32(n))
-	}
-	if p.times {
-		c.addTime(c.unquoted(&c.values[p.numbers[timeColumn].slot]))
-	}
-	if p.sizes {
-		c.Bytes = append(c.Bytes, int64(c.size(&c.values[p.ownKey.slot])+c.size(&c.values[p.payload.slot])))
-	}
-	c.Keys = append(c.Keys, span(key.start+1, key.end-1))
-	c.seen[keyPartsFound] = 1
-	return true
-}
-
 func (p *jsonParser) addRow(c *chunk) error {
+	if err := p.checkTopic(c); err != nil {
+		return err
+	}
 	key, err := p.findKey(c)
 	if err == nil {
 		err = p.addKey(c, key)

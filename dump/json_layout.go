@@ -36,6 +36,7 @@ type survey struct {
 	members []string // at the top level, in the order first seen
 	paths   []string // those and the members inside them
 	filled  []string // the members that were not always null
+	topic   string   // the first one named, as JSON
 }
 
 const (
@@ -49,6 +50,9 @@ func surveyJSON(head []byte, start int) (s survey) {
 			name := memberName(quoted)
 			if addNew(&s.members, name); head[start] != 'n' {
 				addNew(&s.filled, name)
+			}
+			if name == "topic" && s.topic == "" && head[start] == '"' {
+				s.topic = string(head[start:end])
 			}
 			s.addPaths(name, head[start:end], 1)
 		}); i >= 0 {
@@ -101,6 +105,7 @@ func (d *detector) json() error {
 	p := &jsonParser{rules: &d.rules, inArray: inArray, notices: d.format == Kcat, absent: absentKeys, columns: s.paths}
 	d.parser, d.start, d.columns = p, start, s.paths
 	p.marker, p.lead = recordMarker(d.head, start)
+	p.oneLine = countLines(d.head[start:max(start, skipValue(d.head, start, 0))]) == 0
 	switch first := d.head[start:]; {
 	case len(first) == 0 && !inArray, hasPrefix(first, "]"):
 		d.empty = len(bytes.TrimSpace(first)) <= 1
@@ -123,6 +128,9 @@ func (d *detector) json() error {
 		if name != "" {
 			p.numbers[kind] = p.path(name, &s)
 		}
+	}
+	if d.partitions && s.topic != "" && !slices.Contains(p.members, "topic") {
+		p.topicSlot, p.topic, d.topic = p.path("topic", &s).slot, s.topic, memberName([]byte(s.topic))
 	}
 	return d.applyTool(p, &s)
 }

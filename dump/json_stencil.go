@@ -1,6 +1,10 @@
 package dump
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+)
 
 // The records of a dump look alike: the same members in the same order, many with the same value or a number
 // of the same length. So the text up to the next value that really varies, such as
@@ -12,15 +16,17 @@ import "slices"
 
 // A stencil matches from the start of a record or the end of a value, to the start of a value or the end of the record.
 type stencil struct {
-	words  []maskedWord
-	length int
-	values []slotValue // those in use that lie inside it
-	closes bool
-	slot   int  // of the value that follows, or 0 if that is not in use
-	plain  bool // whether that value was last a string without escapes
+	spans   []maskedSpan
+	length  int
+	values  []slotValue // those in use that lie inside it, but for the expected topic
+	closes  bool
+	slot    int // of the value that follows, or 0 if that is not in use
+	follows valueKind
+	matched int
 }
 
-type maskedWord struct{ word, mask uint64 }
+// A maskedSpan is 32 bytes of a stencil, in the machine's byte order.
+type maskedSpan struct{ words, masks [4]uint64 }
 
 type slotValue struct {
 	slot int
@@ -53,80 +59,41 @@ type look struct {
 	changes int
 }
 
-// scanRecord passes the object at i, and leaves the members in use in c.values.
-func (c *chunk) scanRecord(data []byte, i int) int {
-	cache := &c.stencils
-	if cache.records++; cache.records > recordsPerTerm {
-		*cache = stencilCache{owner: cache.owner}
-	}
-	values := c.values
-	for slot := range values {
-		values[slot].start, values[slot].end = 0, 0
-	}
-	for place := 0; ; place = min(place+1, mostPlaces-1) {
-		s := findStencil(cache.places[place], data[i:])
-		if s == nil {
-			var code int
-			if s, code = cache.learn(place, data[i:]); s == nil {
-				return code
-			}
-		}
-		for j := range s.values {
-			v := &s.values[j]
-			values[v.slot] = value{i + v.start, i + v.end, v.saved}
-		}
-		if i += s.length; s.closes {
-			return i
-		}
-		if i = skipSpace(data, i); i == len(data) {
-			return unfinished
-		}
-		end, saved := 0, 0
-		if data[i] != '"' {
-			end = skipValue(data, i, 1)
-		} else {
-			if s.plain {
-				end = skipPlainString(data, i)
-			}
-			if end == 0 {
-				end, saved = skipString(data, i)
-				s.plain = saved == 0
-			}
-		}
-		if end < 0 {
-			return end
-		}
-		if s.slot > 0 {
-			values[s.slot] = value{i, end, saved}
-		}
-		i = end
-	}
-}
-
-// findStencil moves the one that matches a step forward, so that the usual one comes to be tried first.
-func findStencil(stencils []*stencil, text []byte) *stencil {
-	if len(text) < longestStencil {
-		return nil
-	}
+// find returns the stencil that text starts with at this place of a record, or else a scanner's code.
+// The first to match half a stack's worth of records becomes the usual one, which is kept in front.
+func (cache *stencilCache) find(place int, text []byte) (*stencil, int) {
+	stencils := cache.places[place]
 	for n, s := range stencils {
-		if !s.matches((*[longestStencil]byte)(text)) {
+		if len(text) < longestStencil || !s.matches((*[longestStencil]byte)(text)) {
 			continue
 		}
-		if n > 0 {
-			stencils[n-1], stencils[n] = s, stencils[n-1]
+		if s.matched++; s.matched > stackSize/2 {
+			stencils[0], stencils[n] = s, stencils[0]
+			cache.forgetMatches(place)
 		}
-		return s
+		return s, 0
 	}
-	return nil
+	return cache.learn(place, text)
+}
+
+func (cache *stencilCache) forgetMatches(place int) {
+	for _, s := range cache.places[place] {
+		s.matched = 0
+	}
 }
 
 func (s *stencil) matches(text *[longestStencil]byte) bool {
-	for i, w := range s.words {
-		if load(text[:], 8*i&(longestStencil-8))&w.mask != w.word { // the mask on the offset spares a bounds check
+	for i := range s.spans {
+		if s.spans[i].differs(unsafe.Pointer(&text[32*i])) {
 			return false
 		}
 	}
 	return true
+}
+
+func (m *maskedSpan) differs(text unsafe.Pointer) bool {
+	t := (*[4]uint64)(text)
+	return t[0]&m.masks[0]^m.words[0]|(t[1]&m.masks[1]^m.words[1])|(t[2]&m.masks[2]^m.words[2])|(t[3]&m.masks[3]^m.words[3]) != 0
 }
 
 // learn parses the start of text into a stencil. If it cannot, it returns a scanner's code.
@@ -143,7 +110,7 @@ func (cache *stencilCache) learn(place int, text []byte) (*stencil, int) {
 	cache.lessons++
 	s = new(*s)
 	mask := slices.Repeat([]byte{0xff}, longestStencil)
-	for !s.closes && text[s.length]|0x20 != '{' {
+	for !s.closes && text[s.length]|0x20 != '{' && !cache.owner.varies(s.slot) {
 		longer, v := *s, valueAt(text[:longestStencil], s.length, 1)
 		if v.end < 0 || !cache.isSteady(name, text[v.start:v.end]) {
 			break
@@ -156,14 +123,17 @@ func (cache *stencilCache) learn(place int, text []byte) (*stencil, int) {
 				mask[i] = digitMask
 			}
 		}
-		if s.slot > 0 {
+		if s.slot > 0 && (s.slot != cache.owner.topicSlot || string(text[v.start:v.end]) != cache.owner.topic) {
 			longer.values = append(longer.values, slotValue{s.slot, v})
 		}
 		*s = longer
 	}
 	clear(mask[s.length:])
+	s.spans = make([]maskedSpan, (s.length+31)/32)
 	for i := 0; i < s.length; i += 8 {
-		s.words = append(s.words, maskedWord{load(text, i) & load(mask, i), load(mask, i)})
+		m := &s.spans[i/32]
+		m.masks[i/8%4] = binary.NativeEndian.Uint64(mask[i:])
+		m.words[i/8%4] = binary.NativeEndian.Uint64(text[i:]) & m.masks[i/8%4]
 	}
 	known := cache.places[place]
 	cache.places[place] = append(known[:min(len(known), mostPerPlace-1)], s)

@@ -37,25 +37,26 @@ var lowWord, topWord, quoteWord, slashWord uint64 = lowBits, topBits, '"' * each
 func skipShortEscapes(text []byte) (n, escapes int) {
 	low, top, quote, slash := lowWord, topWord, quoteWord, slashWord
 	text = text[:len(text):len(text)]
-	var carry uint64 // 0x80 if the word before ended in a backslash
+	// These masks are inverted, which spares an instruction each: the top bit is clear in the bytes that they name.
+	carry, plain := uint64(0x80), 0
 	for ; n < len(text)-7; n += 8 {
 		word := load(text, n)
-		ascii := ^word & top
-		word &= low
-		slashes := ^((word ^ slash) + low) & ascii
-		escaped := slashes<<8 | carry
-		if quotes := ^((word ^ quote) + low) & ascii; quotes != escaped {
-			letterU := ^((word ^ 'u'*eachByte) + low) & ascii
-			if stops := quotes&^escaped | escaped&(slashes|letterU); stops != 0 {
+		ascii := word & low
+		noSlash := (((ascii ^ slash) + low) | word) & top
+		unescaped := noSlash<<8 | carry
+		if noQuote := (((ascii ^ quote) + low) | word) & top; noQuote != unescaped {
+			noU := ((ascii ^ 'u'*eachByte) + low) | word
+			escaped := unescaped ^ top
+			if stops := unescaped&^noQuote | escaped&^(noSlash&noU); stops != 0 {
 				first := stops & -stops
-				n += firstByte(stops) - countBytes(escaped&first) // back to the backslash, if there is one
-				return n, escapes + countBytes(escaped&(first-1))
+				escapes = n - plain + countBytes(escaped&(first-1))
+				return n + firstByte(stops) - countBytes(escaped&first), escapes // back to the backslash, if there is one
 			}
 		}
-		escapes += countBytes(escaped)
-		carry = slashes >> 56
+		plain += countBytes(unescaped)
+		carry = noSlash >> 56
 	}
-	return n - int(carry>>7), escapes
+	return n - 1 + int(carry>>7), n - plain
 }
 
 // skipPlainString passes a string that has no escapes, or returns 0. On a long one it is much the faster.

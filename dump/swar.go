@@ -60,6 +60,14 @@ func eightDigits(word uint64) int64 {
 	return int64((word*10000 + word>>32) & 0xffffffff)
 }
 
+// fewDigits reads the one to four digits ahead of end, which is at least 4.
+func fewDigits(data []byte, end, size int) (int64, bool) {
+	shift := (32 - 8*size) & 31
+	word := (binary.LittleEndian.Uint32(data[end-4:end]) ^ 0x30303030) >> shift << shift
+	pairs := (word*10 + word>>8) & 0x00ff00ff
+	return int64(uint16(pairs*100 + pairs>>16)), (word+0x76767676|word)&0x80808080 == 0
+}
+
 // indexEither returns the offset of the first a or b from i on, or the end of data.
 func indexEither(data []byte, i int, a, b byte) int {
 	for ; i+8 <= len(data); i += 8 {

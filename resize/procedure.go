@@ -22,7 +22,7 @@ func (t Topic) Check() error {
 	if t.Name == "" {
 		return nil
 	}
-	return topiccmd.CheckName(t.Name)
+	return topiccmd.CheckOwnTopic(t.Name)
 }
 
 // A Procedure is the way to make a change without reordering or losing records.

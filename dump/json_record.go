@@ -1,0 +1,66 @@
+package dump
+
+// scanRecord passes the object at i, and leaves the members in use in c.values.
+func (c *chunk) scanRecord(data []byte, i int) int {
+	cache := &c.stencils
+	if cache.records++; cache.records > recordsPerTerm {
+		*cache = stencilCache{owner: cache.owner}
+	}
+	clear(c.values)
+	for place := 0; ; place = min(place+1, mostPlaces-1) {
+		s, code := cache.find(place, data[i:])
+		if s == nil {
+			return code
+		}
+		for _, v := range s.values {
+			c.values[v.slot] = value{i + v.start, i + v.end, v.saved}
+		}
+		if i += s.length; s.closes {
+			return i
+		}
+		v := s.scanValue(data, i)
+		if i = v.end; i < 0 {
+			return i
+		}
+		if s.slot > 0 {
+			c.values[s.slot] = v
+		}
+	}
+}
+
+// A valueKind says which scan suits the value after a stencil, judging by the last one.
+type valueKind uint8
+
+const (
+	otherValue valueKind = iota
+	shortString
+	longString // also without escapes
+	escapedString
+)
+
+// longestShort is the length past which a search for the closing quote beats a scan by words.
+const longestShort = 56
+
+// scanValue passes the value that follows a stencil. Its end may be a scanner's code.
+func (s *stencil) scanValue(data []byte, i int) value {
+	if i = skipSpace(data, i); i == len(data) {
+		return value{end: unfinished}
+	}
+	v := value{start: i}
+	if (s.follows == shortString || s.follows == longString) && data[i] == '"' {
+		v.end = skipPlainString(data, i)
+	}
+	if v.end == 0 {
+		v = valueAt(data, i, 1)
+	}
+	switch {
+	case data[i] != '"': // a null among strings says nothing of the next
+	case v.saved > 0:
+		s.follows = escapedString
+	case v.end-i > longestShort:
+		s.follows = longString
+	default:
+		s.follows = shortString
+	}
+	return v
+}
