@@ -45,7 +45,7 @@ func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, err
 			return from, nil
 		}
 		var err error
-		if c.stack.pause--; c.stack.pause < 0 && !p.inArray && !p.scalars && from > 0 {
+		if c.stack.pause--; c.stack.pause < 0 && data[from] == '{' && from != droppedOut && !p.inArray && !p.scalars {
 			if from, err = p.parseStacks(c, data, from); err != nil {
 				return from, err
 			}

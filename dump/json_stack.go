@@ -7,7 +7,7 @@ import (
 )
 
 // A stack is a run of records that are scanned side by side: the first stencil on all of them, then the value
-// after it on all of them, and so on. Each loop is then small and predictable, which halves the time of scanRecord.
+// after it on all of them, and so on. Each loop is then small and predictable; see BenchmarkRead.
 //
 // Where the records start is a guess, which holds for each that ends where the next starts. One that departs
 // from the usual stencils drops out, and is left to scanRecord.

@@ -127,7 +127,10 @@ func (r *run) readFile(ctx context.Context, name string, c *content, l *layout, 
 
 func (r *run) process(ctx context.Context, id int, w *worker, name string, l *layout, b block) error {
 	start, end := w.speculate(l.parser, b)
-	bodyLines := countLines(b.data[start:end])
+	bodyLines := int64(len(w.body.Keys)) + w.body.seen[blankLines]
+	if _, rowPerLine := l.parser.(*lineParser); !rowPerLine {
+		bodyLines = countLines(b.data[start:end])
+	}
 	var in carry
 	select {
 	case in = <-b.before:
@@ -199,7 +202,5 @@ func (w *worker) join(p parser, in carry, b block, start, end int, bodyLines int
 	}
 	return out, err
 }
-
-func countLines(data []byte) int64 { return int64(bytes.Count(data, []byte{'\n'})) }
 
 func lineAt(data []byte, offset int) int64 { return 1 + countLines(data[:offset]) }

@@ -18,6 +18,14 @@ type column struct {
 	records, bytes []int64 // bytes is empty unless the profile is sized
 }
 
+func newColumn(length int, sized bool) column {
+	c := column{values: make([]uint32, 0, length), records: make([]int64, 0, length)}
+	if sized {
+		c.bytes = make([]int64, 0, length)
+	}
+	return c
+}
+
 const (
 	// mostCachedKeys bounds the profiles whose hashes are kept for the next question.
 	mostCachedKeys = 1 << 21
@@ -80,22 +88,22 @@ func (m *Model) hash(length int, flush func(c *column, scratch *[]Tally)) error 
 	}
 	p, algorithm := m.Profile, m.Client.Algorithm
 	length = int(min(int64(length), p.DistinctKeys))
-	workers, err := profile.Fold(p, func() *worker { return new(worker) }, func(w *worker, key *profile.Key) {
-		if (len(key.Data) == 0 || p.LostKeys > 0) && !m.Hashes(key) {
-			return
-		}
-		if w.values == nil {
-			w.values, w.records = make([]uint32, 0, length), make([]int64, 0, length)
-			if p.Sized {
-				w.bytes = make([]int64, 0, length)
+	workers, err := profile.FoldRuns(p, func() *worker { return new(worker) }, func(w *worker, keys []profile.Key) {
+		for i := range keys {
+			key := &keys[i]
+			if (len(key.Data) == 0 || p.LostKeys > 0) && !m.Hashes(key) {
+				continue
 			}
-		}
-		w.values, w.records = append(w.values, algorithm.Value(key.Data)), append(w.records, key.Records)
-		if p.Sized {
-			w.bytes = append(w.bytes, key.Bytes)
-		}
-		if len(w.values) == length {
-			flush(&w.column, &w.scratch)
+			if w.values == nil {
+				w.column = newColumn(length, p.Sized)
+			}
+			w.values, w.records = append(w.values, algorithm.Value(key.Data)), append(w.records, key.Records)
+			if p.Sized {
+				w.bytes = append(w.bytes, key.Bytes)
+			}
+			if len(w.values) == length {
+				flush(&w.column, &w.scratch)
+			}
 		}
 	})
 	if err != nil {

@@ -75,12 +75,7 @@ func (all *shards) settle(s *shard) error {
 		s.warm()
 	}
 	for _, page := range pages {
-		s.reserve(page.rows)
-		for data := entry(page.data); len(data) > 0; {
-			end := hashSize + s.entrySize(s.identity(data[hashSize:]))
-			s.add(data.word(0), data[hashSize:end])
-			data = data[end:]
-		}
+		s.addPage(page)
 		all.pool.put(page.data)
 	}
 	if rows > 0 {

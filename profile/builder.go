@@ -30,9 +30,9 @@ type worker struct {
 	cache     cache
 	cacheSize int
 
-	rows, misses int // since the cache was last judged
-	bypass       int // rows still to send straight to the shards
-	nextBypass   int
+	rows, hits int // since the cache was last judged
+	bypass     int // rows still to send straight to the shards
+	nextBypass int
 }
 
 func newBuilder(options Options) *builder {
@@ -64,26 +64,25 @@ func (b *builder) add(number int, batch *record.Batch) error {
 		if err := b.shared.post(&w.outbox, &w.window, missed); err != nil {
 			return err
 		}
-		w.rows, w.misses = w.rows+w.window.count, w.misses+len(missed)
+		w.rows, w.hits = w.rows+w.window.count, w.hits+w.cache.hits.count
 	}
 	return b.judge(w)
 }
 
-// judge enlarges a cache that many rows miss. The largest is emptied when it no longer holds the keys that come,
-// as happens when a dump moves on to the next partition. Ever longer pauses follow, since keys that never
+// judge enlarges a cache that many rows miss. It empties one that would not hold the keys that come even at its
+// largest, as happens when a dump moves on to the next partition. Ever longer pauses follow, since keys that never
 // repeat gain nothing from it.
 func (b *builder) judge(w *worker) error {
-	const rowsPerVerdict = 1 << 17
-	if w.rows < rowsPerVerdict {
+	if w.rows < max(1<<14, w.cacheSize/32) {
 		return nil
 	}
-	missed := float64(w.misses) / float64(w.rows)
-	w.rows, w.misses = 0, 0
+	hit := float64(w.hits) / float64(w.rows)
+	w.rows, w.hits = 0, 0
 	switch {
-	case missed > 0.02 && w.cacheSize < b.largestCache:
-		w.cacheSize = min(8*w.cacheSize, b.largestCache)
-	case missed > 0.7 && w.cache.full:
+	case w.cache.full && hit*float64(b.largestCache) < 0.3*float64(w.cacheSize):
 		w.bypass, w.nextBypass = w.nextBypass, min(4*w.nextBypass, 1<<26)
+	case hit < 0.98 && w.cacheSize < b.largestCache && w.cache.crowded():
+		w.cacheSize = min(8*w.cacheSize, b.largestCache)
 	default:
 		return nil
 	}

@@ -50,6 +50,9 @@ func (c *cache) reset(size int) {
 	c.memory, c.full = c.memory[:8], false
 }
 
+// crowded reports whether keys are turned away for want of room, in memory or in their buckets.
+func (c *cache) crowded() bool { return len(c.memory) > cap(c.memory)/2 || c.full }
+
 // add counts what it can of a window, and returns the other rows.
 func (c *cache) add(w *window) []uint8 {
 	c.tag(w)
@@ -135,7 +138,7 @@ func (c *cache) compareShortKeys(w *window) bool {
 	var differences uint64
 	for _, i := range c.hits.list() {
 		row, kept := &w.rows[i], unsafe.Add(keys, c.found[i])
-		if halfWordAt(unsafe.Add(kept, -4), 0) != row.identity {
+		if *(*uint32)(unsafe.Add(kept, -4)) != row.identity {
 			return false
 		}
 		key, n := unsafe.Add(data, row.start), uintptr(row.identity>>2)
@@ -225,7 +228,7 @@ func (c *cache) admit(w *window) {
 	}
 }
 
-func (c *cache) each(at *cursor, visit func(*Key)) error {
-	c.eachEntry(c.memory[8:], nil, &at.key, visit)
+func (c *cache) each(at *cursor, visit func([]Key)) error {
+	c.eachEntry(c.memory[8:], nil, at, visit)
 	return nil
 }

@@ -1,8 +1,8 @@
 package profile
 
 import (
-	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"github.com/keyspread/keyspread/record"
 )
@@ -42,10 +42,12 @@ func newLayout(sized, observed bool) layout {
 	return l
 }
 
-func (e entry) word(at int) uint32         { return binary.LittleEndian.Uint32(e[at : at+4]) }
-func (e entry) setWord(at int, v uint32)   { binary.LittleEndian.PutUint32(e[at:at+4], v) }
-func (e entry) number(at int) int64        { return int64(binary.LittleEndian.Uint64(e[at : at+8])) }
-func (e entry) setNumber(at int, v int64)  { binary.LittleEndian.PutUint64(e[at:at+8], uint64(v)) }
+// Fields are in the machine's byte order. With encoding/binary these would be calls in WebAssembly.
+
+func (e entry) word(at int) uint32         { return *(*uint32)(unsafe.Pointer((*[4]byte)(e[at : at+4]))) }
+func (e entry) setWord(at int, v uint32)   { *(*uint32)(unsafe.Pointer((*[4]byte)(e[at : at+4]))) = v }
+func (e entry) number(at int) int64        { return *(*int64)(unsafe.Pointer((*[8]byte)(e[at : at+8]))) }
+func (e entry) setNumber(at int, v int64)  { *(*int64)(unsafe.Pointer((*[8]byte)(e[at : at+8]))) = v }
 func (e entry) addTo(at int, amount int64) { e.setNumber(at, e.number(at)+amount) }
 
 func (l *layout) identity(e entry) uint32       { return e.word(l.keyAt - 4) }
@@ -67,8 +69,14 @@ func (l *layout) write(e entry, w *window, i uint8) {
 			e.setNumber(l.seenAt+lastAt, time)
 		}
 	}
-	e.setWord(l.keyAt-4, w.rows[i].identity)
-	copy(e[l.keyAt:], w.key(i))
+	r := &w.rows[i]
+	e.setWord(l.keyAt-4, r.identity)
+	if key, to := w.key(i), e[l.keyAt:][:r.identity>>2]; len(key) < 8 || len(key) > longestFolded {
+		copy(to, key)
+	} else {
+		copyWords(to, key)
+		to.setNumber(len(key)-8, entry(key).number(len(key)-8))
+	}
 }
 
 // merge adds the counters of one entry to another's.
@@ -89,23 +97,27 @@ func (e entry) widen(first, last int64) {
 }
 
 // eachEntry visits the keys of a page in the order that they were added. Only a table's have further sightings.
-func (l *layout) eachEntry(page []byte, further *entries, key *Key, visit func(*Key)) {
-	for at := 0; at < len(page); {
-		e := entry(page[at:])
-		identity := l.identity(e)
-		at += l.entrySize(identity)
-		if key.Kind = record.Kind(identity & 3); key.Kind == furtherSighting {
-			continue
+func (l *layout) eachEntry(page []byte, further *entries, c *cursor, visit func([]Key)) {
+	for len(page) > 0 {
+		count := 0
+		for count < len(c.keys) && len(page) > 0 {
+			e, key := entry(page), &c.keys[count]
+			identity := l.identity(e)
+			page = page[l.entrySize(identity):]
+			if key.Kind = record.Kind(identity & 3); key.Kind == furtherSighting {
+				continue
+			}
+			end := l.keyAt + int(identity>>2)
+			key.Data, key.Records = e[l.keyAt:end:end], e.number(recordsAt)
+			if l.sized {
+				key.Bytes = e.number(bytesAt)
+			}
+			if l.observed {
+				l.readSightings(e, further, key)
+			}
+			count++
 		}
-		end := l.keyAt + int(identity>>2)
-		key.Data, key.Records = e[l.keyAt:end:end], e.number(recordsAt)
-		if l.sized {
-			key.Bytes = e.number(bytesAt)
-		}
-		if l.observed {
-			l.readSightings(e, further, key)
-		}
-		visit(key)
+		visit(c.keys[:count])
 	}
 }
 

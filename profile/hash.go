@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
@@ -100,15 +99,3 @@ func multiplyFold(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, b)
 	return high ^ low
 }
-
-// These load without a bounds check.
-
-func wordAt(p unsafe.Pointer, offset uintptr) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, offset))[:])
-}
-
-func halfWordAt(p unsafe.Pointer, offset uintptr) uint32 {
-	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(p, offset))[:])
-}
-
-func byteAt(p unsafe.Pointer, offset uintptr) uint64 { return uint64(*(*byte)(unsafe.Add(p, offset))) }

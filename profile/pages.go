@@ -25,22 +25,30 @@ func (s *entries) at(r ref) entry {
 	return s.pages[r>>offsetBits-1][r%(1<<offsetBits)*8:]
 }
 
+func (s *entries) hasRoom(size int) bool {
+	return len(s.pages) > 0 && len(s.pages[len(s.pages)-1])+size <= cap(s.pages[len(s.pages)-1])
+}
+
+// extend takes room from the last page.
+func (s *entries) extend(size int) (ref, entry) {
+	page := &s.pages[len(s.pages)-1]
+	offset := len(*page)
+	*page = (*page)[:offset+size]
+	s.size += int64(size)
+	return ref(len(s.pages)<<offsetBits | offset>>3), (*page)[offset:]
+}
+
 // store copies an entry in. One that is larger than a page gets a page of its own.
 func (s *entries) store(e entry, pool *pagePool) ref {
-	last := len(s.pages) - 1
-	if last < 0 || len(s.pages[last])+len(e) > cap(s.pages[last]) {
-		if last >= 0 {
+	if !s.hasRoom(len(e)) {
+		if last := len(s.pages) - 1; last >= 0 {
 			s.size += int64(cap(s.pages[last]) - len(s.pages[last]))
 		}
 		s.pages = append(s.pages, pool.get(len(e))[:0])
-		last++
 	}
-	page := &s.pages[last]
-	offset := len(*page)
-	*page = (*page)[:offset+len(e)]
-	copy((*page)[offset:], e)
-	s.size += int64(len(e))
-	return ref((last+1)<<offsetBits | offset/8)
+	r, to := s.extend(len(e))
+	copy(to, e)
+	return r
 }
 
 // A pagePool hands out zeroed pages for both entries and slots, and takes them back.

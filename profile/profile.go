@@ -97,13 +97,13 @@ func (p *Profile) Close() error { return p.file.close() }
 
 // A part is a set of keys that no other part shares, in memory or on disk.
 type part interface {
-	each(c *cursor, visit func(*Key)) error
+	each(c *cursor, visit func([]Key)) error
 	columns() layout
 }
 
 // A cursor is one worker's scratch space for visiting keys.
 type cursor struct {
-	key    Key
+	keys   [64]Key
 	buffer []byte
 	_      [64]byte // keeps the next worker's cursor off this cache line
 }
@@ -114,10 +114,28 @@ type cursor struct {
 // add up integers, and break ties by the key's bytes. A key is valid only during its visit.
 // Each worker calls start for itself, so calls of it overlap.
 func Fold[State any](p *Profile, start func() State, visit func(State, *Key)) ([]State, error) {
-	return fold(p, false, start, visit)
+	return FoldRuns(p, start, func(state State, keys []Key) {
+		for i := range keys {
+			visit(state, &keys[i])
+		}
+	})
 }
 
-func fold[State any](p *Profile, withNull bool, start func() State, visit func(State, *Key)) ([]State, error) {
+// FoldRuns is Fold with a few dozen keys to a visit, for work so light that a call for each would count.
+func FoldRuns[State any](p *Profile, start func() State, visit func(State, []Key)) ([]State, error) {
+	return fold(p, start, func(state State, keys []Key) {
+		for i := 0; i < len(keys) && p.Nulls.Records > 0; i++ {
+			if keys[i].Kind == record.Null {
+				visit(state, keys[:i])
+				keys = keys[i+1:]
+				break
+			}
+		}
+		visit(state, keys)
+	})
+}
+
+func fold[State any](p *Profile, start func() State, visit func(State, []Key)) ([]State, error) {
 	workers := max(1, min(p.options.Workers, len(p.parts)))
 	states, cursors := make([]State, workers), make([]cursor, workers)
 	var next atomic.Int64
@@ -126,12 +144,7 @@ func fold[State any](p *Profile, withNull bool, start func() State, visit func(S
 		state := start()
 		states[worker] = state
 		for i := next.Add(1) - 1; i < int64(len(p.parts)); i = next.Add(1) - 1 {
-			err := p.parts[i].each(&cursors[worker], func(key *Key) {
-				if withNull || key.Kind != record.Null {
-					visit(state, key)
-				}
-			})
-			if err != nil {
+			if err := p.parts[i].each(&cursors[worker], func(keys []Key) { visit(state, keys) }); err != nil {
 				return err
 			}
 		}

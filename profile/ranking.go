@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
 )
 
@@ -15,6 +16,9 @@ type Ranking struct {
 	kept   []scored
 	size   int
 	cutoff *scored // the best key that was turned away
+
+	lowestScore int64  // the cutoff's
+	lowestStart uint64 // its first 8 bytes
 }
 
 const rankingBytes = 16 << 20
@@ -25,11 +29,13 @@ type scored struct {
 }
 
 // NewRanking returns a Ranking of at most limit keys.
-func NewRanking(limit int) *Ranking { return &Ranking{limit: limit} }
+func NewRanking(limit int) *Ranking {
+	return &Ranking{limit: limit, lowestScore: math.MinInt64, lowestStart: math.MaxUint64}
+}
 
 // Offer enters a key, which is copied if it is kept.
 func (r *Ranking) Offer(key *Key, score int64) {
-	if c := r.cutoff; c != nil && (score < c.score || score == c.score && startsLater(key.Data, c.Data) || compare(key, score, c) >= 0) {
+	if c := r.cutoff; r.outranks(key, score) || c != nil && compare(key, score, c) >= 0 {
 		return
 	}
 	r.kept = append(r.kept, scored{key.Clone(), score})
@@ -43,7 +49,7 @@ func (r *Ranking) Offer(key *Key, score int64) {
 func (r *Ranking) Merge(other *Ranking) {
 	r.kept = append(r.kept, other.kept...)
 	if c := other.cutoff; c != nil && (r.cutoff == nil || compare(&c.Key, c.score, r.cutoff) < 0) {
-		r.cutoff = c
+		r.setCutoff(c)
 	}
 	r.trim()
 }
@@ -68,16 +74,23 @@ func (r *Ranking) trim() {
 			return
 		}
 		if i >= r.limit || i > 0 && r.size+k.footprint() > rankingBytes {
-			r.cutoff, r.kept = new(*k), r.kept[:i]
+			r.setCutoff(new(*k))
+			r.kept = r.kept[:i]
 			return
 		}
 		r.size += k.footprint()
 	}
 }
 
-// startsLater settles most ties without a call.
-func startsLater(a, b []byte) bool {
-	return len(a) >= 8 && len(b) >= 8 && binary.BigEndian.Uint64(a) > binary.BigEndian.Uint64(b)
+// outranks turns most keys away without a call: those below the cutoff by their score or their first bytes.
+func (r *Ranking) outranks(key *Key, score int64) bool {
+	return score < r.lowestScore || score == r.lowestScore && len(key.Data) >= 8 && binary.BigEndian.Uint64(key.Data) > r.lowestStart
+}
+
+func (r *Ranking) setCutoff(cutoff *scored) {
+	var start [8]byte
+	copy(start[:], cutoff.Data)
+	r.cutoff, r.lowestScore, r.lowestStart = cutoff, cutoff.score, binary.BigEndian.Uint64(start[:])
 }
 
 // compare is negative when the key ranks above other.

@@ -76,7 +76,7 @@ func (all *shards) add(by *sender, batch *record.Batch) error {
 }
 
 // addKeys sends keys that were already counted apart.
-func (all *shards) addKeys(by *sender, keys part) error {
+func (all *shards) addKeys(by *sender, counted part) error {
 	var addErr error
 	batch := &by.scratch
 	flush := func() {
@@ -85,9 +85,11 @@ func (all *shards) addKeys(by *sender, keys part) error {
 		}
 		batch.Reset()
 	}
-	err := keys.each(&by.cursor, func(key *Key) {
-		if appendRows(batch, key, all.layout); len(batch.Data) >= pageSize || len(batch.Keys) >= 4*windowSize {
-			flush()
+	err := counted.each(&by.cursor, func(keys []Key) {
+		for i := range keys {
+			if appendRows(batch, &keys[i], all.layout); len(batch.Data) >= pageSize || len(batch.Keys) >= 4*windowSize {
+				flush()
+			}
 		}
 	})
 	flush()

@@ -43,9 +43,11 @@ func (f *spillFile) drain(t *table) error {
 		}
 		*buffer = (*buffer)[:0]
 	}
-	_ = t.each(new(cursor), func(key *Key) { // a table in memory cannot fail
-		if *buffer = appendKey(*buffer, key, t.layout); len(*buffer) >= blockSize {
-			flush()
+	_ = t.each(new(cursor), func(keys []Key) { // a table in memory cannot fail
+		for i := range keys {
+			if *buffer = appendKey(*buffer, &keys[i], t.layout); len(*buffer) >= blockSize {
+				flush()
+			}
 		}
 	})
 	flush()
@@ -100,19 +102,19 @@ func appendKey(dst []byte, key *Key, l layout) []byte {
 	return dst
 }
 
-func (b block) each(c *cursor, visit func(*Key)) error {
+func (b block) each(c *cursor, visit func([]Key)) error {
 	c.buffer = slices.Grow(c.buffer[:0], b.size)[:b.size]
 	if _, err := b.file.ReadAt(c.buffer, b.offset); err != nil {
 		return fmt.Errorf("reading keys back from a temporary file: %w", err)
 	}
-	data, key := c.buffer, &c.key
+	data, count := c.buffer, 0
 	next := func() int64 {
 		n, size := binary.Uvarint(data)
 		data = data[size:]
 		return int64(n)
 	}
 	for len(data) > 0 {
-		identity := next()
+		key, identity := &c.keys[count], next()
 		*key = Key{Data: data[:identity>>2], Kind: record.Kind(identity & 3), Seen: key.Seen[:0]}
 		data = data[len(key.Data):]
 		if b.observed {
@@ -125,7 +127,10 @@ func (b block) each(c *cursor, visit func(*Key)) error {
 		} else if key.Records = next(); b.sized {
 			key.Bytes = next()
 		}
-		visit(key)
+		if count++; count == len(c.keys) || len(data) == 0 {
+			visit(c.keys[:count])
+			count = 0
+		}
 	}
 	return nil
 }

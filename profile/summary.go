@@ -21,7 +21,7 @@ type summary struct {
 func (p *Profile) summarize() error {
 	p.hideColumns()
 	start := func() *summary { return &summary{heaviest: NewRanking(heaviestKept)} }
-	parts, err := fold(p, true, start, (*summary).add)
+	parts, err := fold(p, start, (*summary).add)
 	if err != nil {
 		return err
 	}
@@ -45,24 +45,28 @@ func (p *Profile) summarize() error {
 	return nil
 }
 
-func (s *summary) add(key *Key) {
-	s.records += key.Records
-	s.bytes += key.Bytes
-	if len(key.Seen) > 0 {
-		s.partitionsSeen = max(s.partitionsSeen, key.Seen[len(key.Seen)-1].Partition+1)
+func (s *summary) add(keys []Key) {
+	for i := range keys {
+		key := &keys[i]
+		s.records += key.Records
+		s.bytes += key.Bytes
+		if len(key.Seen) > 0 {
+			s.partitionsSeen = max(s.partitionsSeen, key.Seen[len(key.Seen)-1].Partition+1)
+		}
+		switch key.Kind {
+		case record.Null:
+			s.nulls = new(key.Clone())
+			continue
+		case record.Lost:
+			s.lostKeys++
+			s.lostRecords += key.Records
+		}
+		s.keys++
+		s.addSquares(bits.Mul64(uint64(key.Records), uint64(key.Records)))
+		if !s.heaviest.outranks(key, key.Records) {
+			s.heaviest.Offer(key, key.Records)
+		}
 	}
-	switch key.Kind {
-	case record.Null:
-		nulls := key.Clone()
-		s.nulls = &nulls
-		return
-	case record.Lost:
-		s.lostKeys++
-		s.lostRecords += key.Records
-	}
-	s.keys++
-	s.addSquares(bits.Mul64(uint64(key.Records), uint64(key.Records)))
-	s.heaviest.Offer(key, key.Records)
 }
 
 func (s *summary) addSquares(high, low uint64) {
@@ -88,17 +92,23 @@ type narrowed struct {
 	layout
 }
 
-func (n narrowed) each(c *cursor, visit func(*Key)) error {
-	return n.whole.each(c, func(key *Key) {
-		if !n.observed {
-			key.Seen = key.Seen[:0]
+func (n narrowed) each(c *cursor, visit func([]Key)) error {
+	return n.whole.each(c, func(keys []Key) {
+		for i := range keys {
+			n.narrow(&keys[i])
 		}
-		if !n.sized {
-			key.Bytes = 0
-			for i := range key.Seen {
-				key.Seen[i].Bytes = 0
-			}
-		}
-		visit(key)
+		visit(keys)
 	})
+}
+
+func (l layout) narrow(key *Key) {
+	if !l.observed {
+		key.Seen = key.Seen[:0]
+	}
+	if !l.sized {
+		key.Bytes = 0
+		for i := range key.Seen {
+			key.Seen[i].Bytes = 0
+		}
+	}
 }

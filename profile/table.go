@@ -23,6 +23,35 @@ func (t *table) bucket(i uint32) *bucket {
 	return &t.buckets[i/bucketsPerPage][i%bucketsPerPage]
 }
 
+// addPage counts a page of a backlog. It spells out what most rows are: short keys that their own bucket settles.
+func (t *table) addPage(page backlogPage) {
+	const shortEntry = 128
+	t.reserve(page.rows)
+	for data := entry(page.data); len(data) > 0; {
+		end := hashSize + t.entrySize(t.identity(data[hashSize:]))
+		hash, e := data.word(0), data[hashSize:end]
+		data = data[end:]
+		b := t.bucket(hash)
+		r, used := b.match(hash), b.used()
+		switch {
+		case len(e) > shortEntry:
+		case r != 0:
+			if kept := t.at(r); len(kept) >= len(e) && sameWords(kept[t.keyAt-4:], e[t.keyAt-4:]) && (!t.observed || t.partition(kept) == t.partition(e)) {
+				t.merge(kept, e)
+				continue
+			}
+		case used < bucketSize && t.hasRoom(len(e)):
+			r, to := t.extend(len(e))
+			copyWords(to, e)
+			b[used] = newSlot(hash, r)
+			t.used++
+			t.distinct++
+			continue
+		}
+		t.add(hash, e)
+	}
+}
+
 // add counts an entry that is cut to its size. Room must be reserved for it.
 func (t *table) add(hash uint32, e entry) {
 	head, kept := t.findOrInsert(hash, e)
@@ -124,9 +153,9 @@ func (t *table) warm() {
 	t.warmth = sum
 }
 
-func (t *table) each(c *cursor, visit func(*Key)) error {
+func (t *table) each(c *cursor, visit func([]Key)) error {
 	for _, page := range t.pages {
-		t.eachEntry(page, &t.entries, &c.key, visit)
+		t.eachEntry(page, &t.entries, c, visit)
 	}
 	return nil
 }
