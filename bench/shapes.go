@@ -59,7 +59,8 @@ var otherShapes = []shape{
 			id := scramble(g.zipf())
 			g.text(hex.EncodeToString(id[:]) + "\n")
 		}}},
-	{name: "quoted", title: "5M CSV rows with quoted line breaks", table: csvTable, target: 1,
+	{name: "quoted", title: "5M CSV rows with quoted line breaks", target: 1,
+		table: `read_csv('%s', header=true, all_varchar=true, parallel=false)`, // its parallel reader refuses this file
 		file: dumpFile{name: "quoted.csv", header: "note,key,amount\n", rows: 5e6, row: func(g *generator) {
 			g.printf("\"said \"\"soon\"\",\nthen left at %d\",\"customer-%d\",%d\n", g.time(), g.zipf(), g.random.IntN(1000))
 		}}},
