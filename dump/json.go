@@ -40,6 +40,9 @@ func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, err
 		slots := len(p.members) + 1
 		c.stencils, c.values, c.stack = stencilCache{owner: p}, make([]value, slots), &stack{values: make([][stackSize]value, slots)}
 	}
+	if c.stack.pause > longestPause {
+		c.stack.pause = 0
+	}
 	for {
 		if from = skipSpace(data, from); from == len(data) {
 			return from, nil

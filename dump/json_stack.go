@@ -2,6 +2,7 @@ package dump
 
 import (
 	"bytes"
+	"math"
 	"math/bits"
 	"unsafe"
 )
@@ -18,12 +19,15 @@ type stack struct {
 	values [][stackSize]value // by slot
 	rows   stackRows
 
-	pause int // records to leave to scanRecord, after a stack that was of no use
+	shortest int // a record that matches the usual stencils is longer than this
+	pause    int // records to leave to scanRecord, after a stack that was of no use
 }
 
 const (
-	stackSize  = 64
-	droppedOut = 0
+	stackSize      = 64
+	droppedOut     = 0
+	longestPause   = 4 * stackSize
+	untilNextChunk = math.MaxInt
 	// stackMargin is the data that must follow a stack. Loads that start inside a record then need no check.
 	stackMargin = longestStencil + 2*longestShort
 )
@@ -36,7 +40,7 @@ func (s *stack) locate(data []byte, i int, oneLine bool) {
 		needle, past = '\n', 1
 	}
 	s.starts[0], s.count = i, 0
-	for i++; s.count < stackSize && i < len(data); i++ {
+	for i += 1 + s.shortest; s.count < stackSize && i < len(data); i++ {
 		n := bytes.IndexByte(data[i:], needle)
 		if i += n + past; n < 0 || i == len(data) {
 			return
@@ -44,6 +48,7 @@ func (s *stack) locate(data []byte, i int, oneLine bool) {
 		if data[i] == '{' && data[i-1] == '\n' {
 			s.count++
 			s.starts[s.count] = i
+			i += s.shortest
 		}
 	}
 }
@@ -52,11 +57,12 @@ func (s *stack) locate(data []byte, i int, oneLine bool) {
 func (s *stack) scan(data []byte, cache *stencilCache) {
 	copy(s.at[:], s.starts[:s.count])
 	clear(s.values[1:])
+	s.shortest = 0
 	for place := 0; place < mostPlaces && len(cache.places[place]) > 0; place++ {
 		usual := cache.places[place][0]
 		cache.forgetMatches(place)
 		s.match(data, usual)
-		if usual.closes {
+		if s.shortest += usual.length - 1; usual.closes {
 			s.close(data)
 			return
 		}
@@ -77,7 +83,7 @@ func (s *stack) scan(data []byte, cache *stencilCache) {
 func (s *stack) match(data []byte, usual *stencil) {
 	at := s.at[:s.count]
 	for j := range usual.spans {
-		span, text := usual.spans[j], unsafe.Add(unsafe.Pointer(unsafe.SliceData(data)), 32*j)
+		span, text := usual.spans[j], unsafe.Add(unsafe.Pointer(unsafe.SliceData(data)), spanSize*j)
 		for r, i := range at {
 			if span.differs(unsafe.Add(text, i)) {
 				at[r] = droppedOut

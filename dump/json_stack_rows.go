@@ -31,7 +31,7 @@ func (p *jsonParser) parseStacks(c *chunk, data []byte, i int) (int, error) {
 					c.values[slot] = s.values[slot][r]
 				}
 			} else if end := c.scanRecord(data, s.starts[r]); end < 0 || skipSpace(data, end) != s.starts[r+1] {
-				s.pause = stackSize
+				s.pause, s.shortest = stackSize, 0
 				return s.starts[r], nil
 			} else {
 				dropped++
@@ -41,11 +41,11 @@ func (p *jsonParser) parseStacks(c *chunk, data []byte, i int) (int, error) {
 			}
 		}
 		if i = s.starts[s.count]; dropped > s.count*3/4 {
-			s.pause = 4 * stackSize
+			s.pause = longestPause
 			return i, nil
 		}
 	}
-	s.pause = stackSize / 8 // the data ends soon, or its records do not start lines
+	s.pause = untilNextChunk // the data ends soon, or its records do not start lines
 	return i, nil
 }
 

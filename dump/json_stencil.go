@@ -25,8 +25,10 @@ type stencil struct {
 	matched int
 }
 
-// A maskedSpan is 32 bytes of a stencil, in the machine's byte order.
-type maskedSpan struct{ words, masks [4]uint64 }
+// A maskedSpan is 16 bytes of a stencil, in the machine's byte order.
+type maskedSpan struct{ word0, mask0, word1, mask1 uint64 }
+
+const spanSize = 16
 
 type slotValue struct {
 	slot int
@@ -84,16 +86,16 @@ func (cache *stencilCache) forgetMatches(place int) {
 
 func (s *stencil) matches(text *[longestStencil]byte) bool {
 	for i := range s.spans {
-		if s.spans[i].differs(unsafe.Pointer(&text[32*i])) {
+		if s.spans[i].differs(unsafe.Pointer(&text[spanSize*i])) {
 			return false
 		}
 	}
 	return true
 }
 
-func (m *maskedSpan) differs(text unsafe.Pointer) bool {
-	t := (*[4]uint64)(text)
-	return t[0]&m.masks[0]^m.words[0]|(t[1]&m.masks[1]^m.words[1])|(t[2]&m.masks[2]^m.words[2])|(t[3]&m.masks[3]^m.words[3]) != 0
+func (m maskedSpan) differs(text unsafe.Pointer) bool {
+	t := (*[2]uint64)(text)
+	return t[0]&m.mask0 != m.word0 || t[1]&m.mask1 != m.word1
 }
 
 // learn parses the start of text into a stencil. If it cannot, it returns a scanner's code.
@@ -129,11 +131,9 @@ func (cache *stencilCache) learn(place int, text []byte) (*stencil, int) {
 		*s = longer
 	}
 	clear(mask[s.length:])
-	s.spans = make([]maskedSpan, (s.length+31)/32)
-	for i := 0; i < s.length; i += 8 {
-		m := &s.spans[i/32]
-		m.masks[i/8%4] = binary.NativeEndian.Uint64(mask[i:])
-		m.words[i/8%4] = binary.NativeEndian.Uint64(text[i:]) & m.masks[i/8%4]
+	for i, word := 0, binary.NativeEndian.Uint64; i < s.length; i += spanSize {
+		mask0, mask1 := word(mask[i:]), word(mask[i+8:])
+		s.spans = append(s.spans, maskedSpan{word(text[i:]) & mask0, mask0, word(text[i+8:]) & mask1, mask1})
 	}
 	known := cache.places[place]
 	cache.places[place] = append(known[:min(len(known), mostPerPlace-1)], s)

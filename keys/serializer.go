@@ -19,7 +19,7 @@ var ErrTooLong = errors.New("key is longer than the limit of 1 MiB")
 // A Serializer makes key bytes from text. The zero value is Kafka's StringSerializer in UTF-8,
 // which leaves the text's bytes as they are.
 type Serializer struct {
-	typ      Type
+	typ      int    // in codecs, where String is first
 	charset  string // empty for UTF-8
 	framed   bool
 	schemaID int32
@@ -32,14 +32,15 @@ func NewSerializer(t Type) (Serializer, error) {
 	if t == "" || t == String {
 		return Serializer{}, nil
 	}
-	if !slices.Contains(Types(), t) {
+	at := slices.Index(Types(), t)
+	if at < 0 {
 		var names []string
 		for _, known := range Types() {
 			names = append(names, string(known))
 		}
 		return Serializer{}, fmt.Errorf("unknown key type %q; choose from %s", t, strings.Join(names, ", "))
 	}
-	return Serializer{typ: t}, nil
+	return Serializer{typ: at}, nil
 }
 
 // WithSchemaID returns a serializer that starts each key with Confluent Schema Registry's frame:
@@ -48,7 +49,7 @@ func (s Serializer) WithSchemaID(id int32) (Serializer, error) {
 	switch {
 	case id < 0:
 		return s, fmt.Errorf("a schema id cannot be negative, as %d is", id)
-	case !codecOf(s.Type()).framable:
+	case !codecs[s.typ].framable:
 		return s, fmt.Errorf("%s keys carry no schema id; Schema Registry keys are avro-string, avro-long, avro-int or json-string", s.Type())
 	}
 	s.framed, s.schemaID = true, id
@@ -70,10 +71,7 @@ func (s Serializer) WithCharset(name string) (Serializer, error) {
 
 // Type returns the serializer's key type.
 func (s Serializer) Type() Type {
-	if s.typ == "" {
-		return String
-	}
-	return s.typ
+	return codecs[s.typ].typ
 }
 
 // Verbatim reports whether a key's bytes are just those of its text, so that Append can be skipped.
@@ -122,5 +120,5 @@ func (s Serializer) codec() *codec {
 	if s.charset != "" {
 		return charsets[s.charset]
 	}
-	return codecOf(s.Type())
+	return &codecs[s.typ]
 }

@@ -63,15 +63,6 @@ func Types() []Type {
 	return types
 }
 
-func codecOf(t Type) *codec {
-	for i := range codecs {
-		if codecs[i].typ == t {
-			return &codecs[i]
-		}
-	}
-	panic("keys: no codec for " + t)
-}
-
 func appendVerbatim(dst, text []byte) ([]byte, bool) { return append(dst, text...), true }
 
 func readVerbatim(key []byte) (string, bool) { return string(key), true }
