@@ -2,6 +2,7 @@ package profile
 
 import (
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -61,10 +62,12 @@ type pagePool struct {
 	free  [][]byte
 	slab  []byte
 	slabs int
+
+	spilling atomic.Bool
 }
 
 const (
-	firstSlabSize = shardCount * pageSize // left to small pages, so that a small input touches little memory
+	firstSlabSize = 2 * shardCount * pageSize // left to small pages, so that a small input touches little memory
 	slabSize      = 16 << 20
 )
 
@@ -116,21 +119,22 @@ func newSlab(size int) []byte {
 	return slab
 }
 
-// getBuckets returns a power-of-two number of empty buckets.
+// getBuckets returns a power-of-two number of empty buckets. Too few to fill a page take one only once keys
+// are spilling: until then a small input should touch little memory, and from then on there should be no garbage.
 func (p *pagePool) getBuckets(count int) [][]bucket {
-	if count < bucketsPerPage {
+	if count < bucketsPerPage && !p.spilling.Load() {
 		return [][]bucket{make([]bucket, count)}
 	}
-	pages := make([][]bucket, count/bucketsPerPage)
+	pages := make([][]bucket, max(1, count/bucketsPerPage))
 	for i := range pages {
-		pages[i] = (*[bucketsPerPage]bucket)(unsafe.Pointer(&p.get(pageSize)[0]))[:]
+		pages[i] = (*[bucketsPerPage]bucket)(unsafe.Pointer(&p.get(pageSize)[0]))[:min(count, bucketsPerPage)]
 	}
 	return pages
 }
 
 func (p *pagePool) putBuckets(pages [][]bucket) {
 	for _, page := range pages {
-		if len(page) == bucketsPerPage {
+		if cap(page) == bucketsPerPage {
 			p.put((*[pageSize]byte)(unsafe.Pointer(&page[0]))[:])
 		}
 	}

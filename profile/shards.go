@@ -102,6 +102,7 @@ func (all *shards) settleAll(senders []*sender) error {
 		s := &all.each[i]
 		for _, by := range senders {
 			s.enqueue(by.outbox[i])
+			by.outbox[i] = backlogPage{}
 		}
 		if len(s.backlog) == 0 {
 			return nil

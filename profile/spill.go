@@ -20,6 +20,7 @@ func (all *shards) keepWithinBudget(s *shard) error {
 	}
 	if s.runs == nil {
 		s.runs = &spillFile{dir: all.options.TempDir}
+		all.pool.spilling.Store(true)
 	}
 	return s.runs.drain(&s.table)
 }
@@ -40,7 +41,11 @@ func (all *shards) finish(ctx context.Context, p *Profile) error {
 		return nil
 	}
 	p.file = &spillFile{dir: all.options.TempDir}
-	if err := all.mergeInto(ctx, p.file); err != nil {
+	senders := make([]*sender, all.options.Workers)
+	for i := range senders {
+		senders[i] = new(sender)
+	}
+	if err := all.mergeInto(ctx, p.file, senders); err != nil {
 		return err
 	}
 	for _, block := range p.file.blocks {
@@ -53,7 +58,7 @@ func (all *shards) finish(ctx context.Context, p *Profile) error {
 //
 // A shard that spilled is counted again into shards of its own, which have all the memory for a 64th of the
 // keys. Those use another hash, and may spill in their turn.
-func (all *shards) mergeInto(ctx context.Context, out *spillFile) error {
+func (all *shards) mergeInto(ctx context.Context, out *spillFile, senders []*sender) error {
 	err := parallel.Do(all.options.Workers, shardCount, func(_, i int) error {
 		s := &all.each[i]
 		if s.runs == nil {
@@ -63,20 +68,16 @@ func (all *shards) mergeInto(ctx context.Context, out *spillFile) error {
 	})
 	for i := 0; i < shardCount && err == nil; i++ {
 		if runs := all.each[i].runs; runs != nil {
-			err = all.recount(ctx, runs, out)
+			err = all.recount(ctx, runs, out, senders)
 		}
 	}
 	return err
 }
 
-func (all *shards) recount(ctx context.Context, runs, out *spillFile) error {
+func (all *shards) recount(ctx context.Context, runs, out *spillFile, senders []*sender) error {
 	again := newShards(all.options, all.pool)
 	again.setLayout(all.layout)
 	defer again.closeFiles()
-	senders := make([]*sender, all.options.Workers)
-	for i := range senders {
-		senders[i] = new(sender)
-	}
 	err := parallel.Do(len(senders), len(runs.blocks), func(worker, i int) error {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -92,7 +93,7 @@ func (all *shards) recount(ctx context.Context, runs, out *spillFile) error {
 	if err := runs.close(); err != nil {
 		return err
 	}
-	return again.mergeInto(ctx, out)
+	return again.mergeInto(ctx, out, senders)
 }
 
 func (all *shards) closeFiles() {
