@@ -1,6 +1,7 @@
-// Command bench times whole keyspread processes beside DuckDB, on the same dumps and cores in one run.
+// Command bench prints the Markdown tables of docs/performance.md.
 //
-// It prints the Markdown table of docs/performance.md, and exits 1 if a dump misses its target.
+//	bench [DUMP... | all]        skew beside DuckDB, on the same dumps and cores; exits 1 if a target is missed
+//	bench commands [COMMAND...]  each command through the library, the command line and HTTP
 package main
 
 import (
@@ -27,16 +28,14 @@ func main() {
 	flag.StringVar(&s.keyspread, "keyspread", "bin/keyspread", "the binary to time")
 	flag.StringVar(&s.dir, "dir", filepath.Join(os.TempDir(), "keyspread-bench"), "where generated dumps are kept between runs")
 	flag.IntVar(&s.runs, "runs", 5, "runs of each program; the median counts")
-	flag.Float64Var(&s.scale, "scale", 1, "multiplies the size of every dump")
+	flag.Float64Var(&s.scale, "scale", 1, "multiplies the size of every dump that DuckDB reads too")
 	flag.Parse()
 
 	var err error
-	if s.duckdb, err = exec.LookPath("duckdb"); err != nil {
-		log.Fatal("bench: duckdb is not on PATH; install the DuckDB CLI, for example conda-forge's duckdb-cli")
-	}
-	chosen, err := choose(flag.Args())
-	if err == nil {
-		err = run(s, chosen)
+	if flag.Arg(0) == "commands" {
+		err = timeCommands(s, flag.Args()[1:])
+	} else {
+		err = timeDumps(s, flag.Args())
 	}
 	if err != nil {
 		log.Fatal("bench: ", err)
@@ -63,7 +62,14 @@ func choose(names []string) ([]shape, error) {
 	return chosen, nil
 }
 
-func run(s settings, shapes []shape) error {
+func timeDumps(s settings, names []string) error {
+	shapes, err := choose(names)
+	if err != nil {
+		return err
+	}
+	if s.duckdb, err = exec.LookPath("duckdb"); err != nil {
+		return errors.New("duckdb is not on PATH; install the DuckDB CLI, for example conda-forge's duckdb-cli")
+	}
 	fmt.Println("| Dump | Size | `wc -l` | keyspread | DuckDB | Speed-up | Target |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|---|")
 	var misses []string
