@@ -17,6 +17,9 @@ import (
 	"github.com/keyspread/keyspread/record"
 )
 
+// leastMemory catches a size without its unit. In a few hundred bytes, counting would spill key by key.
+const leastMemory = 1e6
+
 // input holds the flags that say where keys come from and how to read them.
 type input struct {
 	request   api.ReadRequest
@@ -100,8 +103,8 @@ func (in *input) open(cmd *cobra.Command, paths []string) (api.Input, error) {
 	if err != nil {
 		return nil, usagef("--max-memory: %w", err)
 	}
-	if limit < 1 {
-		return nil, usagef("--max-memory: must be more than zero, such as 256MiB")
+	if limit < leastMemory {
+		return nil, usagef("--max-memory: must be at least 1MB; write it with its unit, like 256MiB")
 	}
 	meter := &progress{out: cmd.ErrOrStderr()}
 	source, err := in.sourceWith(cmd, paths, meter)
