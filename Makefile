@@ -1,4 +1,5 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+GORELEASER := github.com/goreleaser/goreleaser/v2@v2.11.2
 WASM := GOOS=js GOARCH=wasm
 FUZZTIME ?= 1m
 FUZZED ?= ./...
@@ -14,7 +15,7 @@ export CHROMIUM
 # $(call skip,WHAT,WHY) passes, except in CI.
 skip = @echo 'skipped $(1): $(2)' >&2; [ "$$CI" != true ] || { echo 'CI may skip nothing' >&2; exit 1; }
 
-.PHONY: build site dist test test-go test-wasm test-browser lint lint-go lint-js fuzz bench bench-page
+.PHONY: build site dist test test-go test-wasm test-browser lint lint-go lint-js fuzz bench bench-page bench-topic
 
 build:
 	CGO_ENABLED=0 go build -o bin/keyspread ./cmd/keyspread
@@ -23,7 +24,7 @@ site:
 	go run ./internal/web/mksite site
 
 dist:
-	goreleaser release --snapshot --clean
+	$(or $(shell command -v goreleaser),go run $(GORELEASER)) release --snapshot --clean
 
 test: test-go test-wasm test-browser
 
@@ -79,8 +80,12 @@ fuzz:
 		done; \
 	done
 
+# BENCH names dumps, or is 'all', or 'commands'.
 bench: build
 	go run ./bench $(BENCH)
 
 bench-page: node_modules/.package-lock.json
 	npm run bench -- $(BENCH)
+
+bench-topic:
+	go test ./internal/cli -run '^$$' -bench TopicBesideKcat -benchtime 5x -v
