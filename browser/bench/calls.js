@@ -1,23 +1,27 @@
-// Times each call through both transports, on a small and a large input.
+// Times each call through both transports, on a small input, a large one and ten times that.
 import { kcatFile, uuidFile } from './inputs.js';
 import { median, milliseconds, openTab } from './tab.js';
 
 const runs = 3;
 
-const rates = { rate: '100k/s', 'consumer-rate': '4k/s' };
+/** Short records keep the largest dump under 2 GB. */
+const recordSize = 170;
 
-/** @typedef {{keys: number, partitions: number, consumers: number, located: number, scenario: object}} Size */
+/** @typedef {{keys: number, partitions: number, consumers: number, rate: string, located: number, scenario: object}} Size */
 
 /** @type {Record<string, Size>} */
 const sizes = {
-  small: { keys: 1000, partitions: 12, consumers: 5, located: 1, scenario: { scenario: 'producer-partitioners' } },
-  large: { keys: 1_000_000, partitions: 1000, consumers: 200, located: 1000, scenario: { scenario: 'slow-broker', partitions: '64' } },
+  small: { keys: 1000, partitions: 12, consumers: 5, rate: '100k/s', located: 1, scenario: { scenario: 'producer-partitioners' } },
+  large: { keys: 1_000_000, partitions: 1000, consumers: 200, rate: '100k/s', located: 1000, scenario: { scenario: 'slow-broker', partitions: '64' } },
+  // Two stop at their limits: a report of 100,000 locations, one for each key and client, and a scenario of 64 partitions.
+  '10x': { keys: 10_000_000, partitions: 10_000, consumers: 2000, rate: '1M/s', located: 4000, scenario: { scenario: 'slow-broker', partitions: '64' } },
 };
 
 /** The requests are those that the views make. @param {Size} size @returns {Record<string, object>} */
-function questions({ partitions, consumers, located, scenario }) {
+function questions({ partitions, consumers, rate, located, scenario }) {
   const topic = { partitions: String(partitions) };
   const group = { ...topic, consumers: String(consumers) };
+  const rates = { rate, 'consumer-rate': '4k/s' };
   return {
     locate: { ...topic, keys: Array.from({ length: located }, (_, i) => `user-${i}`), explain: true, 'all-clients': true },
     skew: topic,
@@ -47,7 +51,7 @@ export async function timeCalls(browser, hosts) {
   const add = async (name, timed) => (rows[name] ??= []).push(await typical(timed));
 
   for (const [label, size] of Object.entries(sizes)) {
-    const [lines, dump] = [uuidFile(size.keys), kcatFile(size.keys, size.keys / 10)];
+    const [lines, dump] = [uuidFile(size.keys), kcatFile(size.keys, size.keys / 10, recordSize)];
     for (const [transport, host] of Object.entries(hosts)) {
       head.push(`${transport}, ${label}`);
       const tab = await openTab(browser, host);
