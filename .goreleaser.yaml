@@ -4,7 +4,11 @@ project_name: keyspread
 before:
   hooks:
     - mkdir -p bin/completions
-    - sh -c 'for shell in bash zsh fish powershell; do go run ./cmd/keyspread completion $shell > bin/completions/keyspread.$shell; done'
+    # Each file has the name that its shell looks for.
+    - sh -c 'go run ./cmd/keyspread completion bash > bin/completions/keyspread.bash'
+    - sh -c 'go run ./cmd/keyspread completion zsh > bin/completions/_keyspread'
+    - sh -c 'go run ./cmd/keyspread completion fish > bin/completions/keyspread.fish'
+    - sh -c 'go run ./cmd/keyspread completion powershell > bin/completions/keyspread.ps1'
 
 builds:
   - main: ./cmd/keyspread
