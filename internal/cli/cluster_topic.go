@@ -73,10 +73,7 @@ func (t *topicInput) source(request api.ReadRequest, paths []string, meter *prog
 	if err != nil {
 		return nil, err
 	}
-	options := cluster.ReadOptions{Sample: sample, Peak: t.wantPeak}
-	if meter != nil {
-		options.Progress = meter.add
-	}
+	options := cluster.ReadOptions{Sample: sample, Peak: t.wantPeak, Progress: meter.add}
 	return topicSource{&t.connection, t.name(), options}, nil
 }
 

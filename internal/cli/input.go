@@ -65,11 +65,7 @@ func readerCodes() []finding.Code { return slices.Concat(dump.Codes(), cluster.C
 func (in *input) demo() bool { return in.request.Demo }
 
 // source returns the records that the files and flags name, unread, or nil if there are none.
-func (in *input) source(cmd *cobra.Command, paths []string) (record.Source, error) {
-	return in.sourceWith(cmd, paths, nil)
-}
-
-func (in *input) sourceWith(cmd *cobra.Command, paths []string, meter *progress) (record.Source, error) {
+func (in *input) source(cmd *cobra.Command, paths []string, meter *progress) (record.Source, error) {
 	request := in.request
 	if source, err := in.topic.source(request, paths, meter); source != nil || err != nil {
 		return source, err
@@ -91,9 +87,7 @@ func (in *input) sourceWith(cmd *cobra.Command, paths []string, meter *progress)
 	if err != nil && !request.Demo && request.Generate == "" {
 		return nil, err
 	}
-	if meter != nil {
-		meter.total, request.Progress = size, meter.add
-	}
+	meter.total, request.Progress = size, meter.add
 	return api.Read(request, files...)
 }
 
@@ -107,7 +101,7 @@ func (in *input) open(cmd *cobra.Command, paths []string) (api.Input, error) {
 		return nil, usagef("--max-memory: must be at least 1MB; write it with its unit, like 256MiB")
 	}
 	meter := &progress{out: cmd.ErrOrStderr()}
-	source, err := in.sourceWith(cmd, paths, meter)
+	source, err := in.source(cmd, paths, meter)
 	if source == nil {
 		return nil, err
 	}

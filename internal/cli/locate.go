@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io"
 	"os"
 	"slices"
 
@@ -40,12 +41,16 @@ A row with no fixed partition gets a dash.`,
 			if len(args) > 0 {
 				return locateKeys(cmd, req, &out)
 			}
-			source, err := in.source(cmd, files)
+			meter := &progress{out: cmd.ErrOrStderr()}
+			source, err := in.source(cmd, files, meter)
 			if err != nil {
 				return err
 			}
 			if source == nil {
 				return usagef("give a key, as in 'keyspread locate user-42 -p 12', or a file of them with --file")
+			}
+			if isRegularFile(cmd.OutOrStdout()) { // lines sent anywhere else may reach the terminal too
+				source = shownSource{source, meter}
 			}
 			return streamLocations(cmd, req, source, &out)
 		},
@@ -62,6 +67,15 @@ A row with no fixed partition gets a dash.`,
 	}
 	out.register(cmd, api.LocateCodes(), dump.Codes())
 	return cmd
+}
+
+func isRegularFile(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	stat, err := file.Stat()
+	return err == nil && stat.Mode().IsRegular()
 }
 
 func locateKeys(cmd *cobra.Command, req api.LocateRequest, out *output) error {

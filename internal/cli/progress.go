@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/keyspread/keyspread/internal/term"
 	"github.com/keyspread/keyspread/internal/units"
+	"github.com/keyspread/keyspread/record"
 )
 
 // progress keeps one line on a terminal up to date while input is read.
@@ -66,4 +68,15 @@ func (p *progress) line(elapsed time.Duration) string {
 	}
 	return fmt.Sprintf("read %s of %s (%.0f%%) at %s, %s left", units.Bytes(read), units.Bytes(total),
 		math.Floor(100*read/total), units.ByteRate(rate), units.Seconds(math.Ceil((total-read)/rate)))
+}
+
+// A shownSource shows its progress while it is read.
+type shownSource struct {
+	source record.Source
+	meter  *progress
+}
+
+func (s shownSource) Read(ctx context.Context, workers int, emit func(int, *record.Batch) error) (record.Info, error) {
+	defer s.meter.show()()
+	return s.source.Read(ctx, workers, emit)
 }
