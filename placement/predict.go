@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/keyspread/keyspread/internal/parallel"
 	"github.com/keyspread/keyspread/partition"
@@ -26,12 +27,20 @@ func newColumn(length int, sized bool) column {
 	return c
 }
 
-const (
-	// mostCachedKeys bounds the profiles whose hashes are kept for the next question.
-	mostCachedKeys = 1 << 21
-	bytesPerHash   = 20
-	longestColumn  = 1 << 19
-)
+const longestColumn = 1 << 19
+
+// keepsHashes reports whether to keep the keys' hashes for the next question. They may take a quarter as much
+// memory as the keys, and those of many keys are kept only once a second question shows that more may follow.
+func keepsHashes(p *profile.Profile) bool {
+	const fewKeys = 1 << 21
+	bytesPerKey := int64(12)
+	if p.Sized {
+		bytesPerKey += 8
+	}
+	type name struct{}
+	asked, _ := profile.Memo(p, name{}, func() (*atomic.Bool, error) { return new(atomic.Bool), nil })
+	return (asked.Swap(true) || p.DistinctKeys <= fewKeys) && p.DistinctKeys <= p.Options().MaxMemory/4/bytesPerKey
+}
 
 // predict returns the keyed tallies at each count.
 func (m *Model) predict(counts []int) ([][]Tally, error) {
@@ -40,7 +49,7 @@ func (m *Model) predict(counts []int) ([][]Tally, error) {
 	if len(counts) == 0 || m.Client.Algorithm == partition.None {
 		return tallies, nil
 	}
-	if p.DistinctKeys > min(mostCachedKeys, p.Options().MaxMemory/8/bytesPerHash) {
+	if !keepsHashes(p) {
 		// Folding a group's histogram costs as much as counting that many keys, so columns must be longer.
 		length := min(max(8192, 32*groups[0].modulus, 1024*len(groups)), longestColumn)
 		return tallies, m.hash(length, func(c *column, scratch *[]Tally) {

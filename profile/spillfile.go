@@ -53,7 +53,8 @@ func (f *spillFile) drain(t *table) error {
 	flush()
 	t.empty()
 	if err != nil {
-		return fmt.Errorf("the keys outgrew the memory limit, and writing them to a temporary file failed: %w", err)
+		return fmt.Errorf("the keys outgrew the memory limit, and writing them to a temporary file failed: %w; "+
+			"point TMPDIR at a folder with more room, or raise --max-memory", err)
 	}
 	return nil
 }
