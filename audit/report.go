@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/keyspread/keyspread/internal/order"
 	"github.com/keyspread/keyspread/profile"
 )
 
@@ -19,12 +20,12 @@ func (a *audit) report() *Report {
 	sightings := a.survey.shares(r.Partitions, func(p *pattern) int64 { return p.sightings })
 	unknown := len(a.components)
 	r.Unmatched = Unmatched{records[unknown], sightings[unknown], a.evidence(0)}
-	order := make([]int, len(a.components))
-	for i := range order {
-		order[i] = i
+	ranked := make([]int, len(a.components))
+	for i := range ranked {
+		ranked[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(records[j], records[i]) })
-	for _, i := range order {
+	order.By(ranked, func(i, j int) int { return cmp.Compare(records[j], records[i]) })
+	for _, i := range ranked {
 		evidence := a.evidence(1 << i)
 		for rank, h := range a.components[i].all() {
 			r.Matches = append(r.Matches, Match{

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/keyspread/keyspread/internal/evidence"
+	"github.com/keyspread/keyspread/internal/order"
 	"github.com/keyspread/keyspread/keys"
 	"github.com/keyspread/keyspread/profile"
 )
@@ -116,7 +117,7 @@ func (t *SchemaTwins) compareBodies(p *profile.Profile, framed int) error {
 		}
 		sample = sample[size:]
 	}
-	slices.SortStableFunc(t.Examples, func(a, b Twin) int { return cmp.Compare(b.Records, a.Records) })
+	order.By(t.Examples, func(a, b Twin) int { return cmp.Compare(b.Records, a.Records) })
 	t.Examples = t.Examples[:min(len(t.Examples), listed)]
 	return err
 }

@@ -53,6 +53,22 @@ eachTransport('input', (app) => {
     assert.deepEqual(await shownReport(page), command('skew', 'latin.csv', '--encoding', 'windows-1252', '-p', '12'));
   });
 
+  test('a zstd file is read, and an archive that is cut short or damaged is refused', async () => {
+    const page = await app.open('distribution?keys=file');
+    const text = Buffer.from(lines(5000, (i) => `key-${i % 701}`));
+    // A zstd frame with a window of 128 KiB, and one last block that is stored as it is.
+    const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 7 << 3, 0, 0, 0]);
+    header.writeUIntLE(text.length << 3 | 1, 6, 3);
+    await choose(page, 'keys.txt.zst', Buffer.concat([header, text]));
+    assert.deepEqual(await shownReport(page), command('skew', 'keys.txt.zst', '-p', '12'));
+    await choose(page, 'short.txt.zst', Buffer.concat([header, text.subarray(0, 999)]));
+    assert.match(await page.locator('.problem').innerText(), /the zstd archive is truncated/);
+    await choose(page, 'short.txt.gz', gzipSync(text).subarray(0, -20));
+    assert.match(await page.locator('.problem').innerText(), /the gzip archive is truncated/);
+    await choose(page, 'wrong.txt.gz', Buffer.concat([gzipSync(text).subarray(0, -8), Buffer.alloc(8)]));
+    assert.match(await page.locator('.problem').innerText(), /the gzip archive is damaged/);
+  });
+
   test('a fault early in a large file is reported with its line', async () => {
     const page = await app.open('distribution?keys=file&key-type=long');
     await choose(page, 'numbers.txt', `1\nten\n${'1234567\n'.repeat(2_000_000)}`);

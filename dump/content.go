@@ -1,7 +1,6 @@
 package dump
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -10,11 +9,11 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/keyspread/keyspread/internal/unpack"
 )
 
 // headSize is how much of a file its layout is judged by.
@@ -87,22 +86,21 @@ func (c *content) prepare(charset encoding.Encoding) error {
 }
 
 func (c *content) decompress() error {
+	var format unpack.Format
 	switch {
 	case hasPrefix(c.head, "\x1f\x8b\x08"):
-		r, err := gzip.NewReader(bufio.NewReaderSize(c.all(), headSize))
-		if err != nil {
-			return archiveError("gzip", err)
-		}
-		return c.replace(archive{r, "gzip"})
+		format = unpack.Gzip
 	case hasPrefix(c.head, "\x28\xb5\x2f\xfd"), hasPrefix(c.head, "\x50\x2a\x4d\x18"): // the second is how pzstd starts
-		r, err := zstd.NewReader(c.all(), zstd.WithDecoderLowmem(false))
-		if err != nil {
-			return archiveError("zstd", err)
-		}
-		c.closers = append(c.closers, r.IOReadCloser())
-		return c.replace(archive{r, "zstd"})
+		format = unpack.Zstd
+	default:
+		return nil
 	}
-	return nil
+	r, err := unpack.NewReader(format, c.all())
+	if err != nil {
+		return archiveError(format, err)
+	}
+	c.closers = append(c.closers, r)
+	return c.replace(archive{r, format})
 }
 
 func (c *content) all() io.Reader { return io.MultiReader(bytes.NewReader(c.head), c.rest) }
@@ -197,7 +195,7 @@ func withoutPath(err error) error {
 // An archive words a decompressor's errors.
 type archive struct {
 	r    io.Reader
-	kind string
+	kind unpack.Format
 }
 
 func (a archive) Read(p []byte) (int, error) {
@@ -205,7 +203,7 @@ func (a archive) Read(p []byte) (int, error) {
 	return n, archiveError(a.kind, err)
 }
 
-func archiveError(kind string, err error) error {
+func archiveError(kind unpack.Format, err error) error {
 	switch {
 	case err == nil || errors.Is(err, io.EOF) || errors.Is(err, errShrank):
 		return err

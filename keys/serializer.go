@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -108,6 +109,26 @@ func (s Serializer) String() string {
 
 // MarshalText writes the serializer's description.
 func (s Serializer) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads what MarshalText wrote.
+func (s *Serializer) UnmarshalText(text []byte) error {
+	rest, id, framed := strings.Cut(strings.TrimSuffix(string(text), " without a schema id"), " with schema id ")
+	name, charset, encoded := strings.Cut(rest, " in ")
+	read, err := NewSerializer(Type(name))
+	if err == nil && encoded {
+		read, err = read.WithCharset(charset)
+	}
+	if err == nil && framed {
+		var number int64
+		if number, err = strconv.ParseInt(id, 10, 32); err == nil {
+			read, err = read.WithSchemaID(int32(number))
+		}
+	}
+	if err == nil {
+		*s = read
+	}
+	return err
+}
 
 func (s Serializer) appendFrame(dst []byte) []byte {
 	if !s.framed {

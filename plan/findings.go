@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/finding"
+	"github.com/keyspread/keyspread/internal/order"
 	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/profile"
 	"github.com/keyspread/keyspread/sizing"
@@ -155,7 +157,8 @@ func (p *planner) findShortfalls(best *Choice) {
 
 // findVaryingOwners warns if the plan holds only while the heaviest partitions have different owners.
 func (p *planner) findVaryingOwners(best *Choice) {
-	shares := slices.Sorted(slices.Values(p.partitionShares(best.Partitions)))
+	shares := slices.Clone(p.partitionShares(best.Partitions))
+	order.By(shares, cmp.Compare)
 	worst := 0.0
 	for _, share := range shares[len(shares)-(best.Partitions+best.Consumers-1)/best.Consumers:] {
 		worst += share

@@ -125,7 +125,7 @@ func asCodeUnlessPlain(word string) string {
 		return word
 	}
 	word = strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
+		if !strconv.IsPrint(r) {
 			return unicode.ReplacementChar
 		}
 		return r

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/keyspread/keyspread/internal/order"
 	"github.com/keyspread/keyspread/internal/topiccmd"
 )
 
@@ -88,7 +88,7 @@ func isCleanupPolicy(value string) bool {
 }
 
 func printable(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
 }
 
 // The settings that bear on the report.
@@ -99,7 +99,11 @@ const (
 	cleanupPolicy  = "cleanup.policy"
 )
 
-func (t Topic) settings() []string { return slices.Sorted(maps.Keys(t.Config)) }
+func (t Topic) settings() []string {
+	names := slices.Collect(maps.Keys(t.Config))
+	order.By(names, strings.Compare)
+	return names
+}
 
 // number returns a checked setting's value, or Kafka's default. Kafka's -1, for no limit, becomes +Inf.
 func (t Topic) number(name string, kafkaDefault float64) float64 {

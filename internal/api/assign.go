@@ -11,7 +11,6 @@ import (
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/finding"
-	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/placement"
 )
 
@@ -62,16 +61,20 @@ func AssignCodes() []finding.Code { return slices.Concat(assign.Codes(), InputCo
 
 // Assign shares a group's partitions among its consumers. With keys, it also shares their load.
 func Assign(ctx context.Context, req AssignRequest, in Input) (*AssignReport, error) {
+	return req.analyze(ctx, in.weigher())
+}
+
+func (req AssignRequest) analyze(ctx context.Context, weigh weigher) (*AssignReport, error) {
 	var f form
 	named := optional(&f, "assignor", req.Assignor, assign.ParseAssignor)
 	joining := optional(&f, "join", req.Join, parseInt)
-	client := req.client(&f, "")
-	flags := req.groupFlags(&f, in != nil)
+	req.client(&f, "")
+	flags := req.groupFlags(&f, weigh != nil)
 	if err := f.err(); err != nil {
 		return nil, err
 	}
 
-	source, err := req.group(flags, joining, in, client)
+	source, err := req.group(flags, joining, weigh)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +83,7 @@ func Assign(ctx context.Context, req AssignRequest, in Input) (*AssignReport, er
 		Join: joiners(&f, source.Group, joining, flags.consumers), Leave: leavers(&f, source.Group, req.Leave, joining),
 		Compare: req.Compare, Observed: req.Live != nil && named == "",
 	}
-	if in != nil && source.Load != nil && req.Live == nil {
+	if weigh != nil && source.Load != nil && req.Live == nil {
 		f.fail("group-file", "gives a load, and so do the keys; leave one out")
 	}
 	if err := f.err(); err != nil {
@@ -88,8 +91,8 @@ func Assign(ctx context.Context, req AssignRequest, in Input) (*AssignReport, er
 	}
 
 	report := &AssignReport{}
-	if in != nil && source.Load == nil {
-		if report.Input, err = weighByKeys(&source, &options, in, client); err != nil {
+	if weigh != nil && source.Load == nil {
+		if report.Input, err = req.weighByKeys(&source, &options, weigh); err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +104,7 @@ func Assign(ctx context.Context, req AssignRequest, in Input) (*AssignReport, er
 }
 
 // group returns the group from whichever source the request names.
-func (req AssignRequest) group(flags groupFlags, joining int, in Input, client *partition.Client) (LiveGroup, error) {
+func (req AssignRequest) group(flags groupFlags, joining int, weigh weigher) (LiveGroup, error) {
 	switch {
 	case req.Live != nil:
 		return req.Live()
@@ -110,15 +113,11 @@ func (req AssignRequest) group(flags groupFlags, joining int, in Input, client *
 		return LiveGroup{Group: file.Group, Assignor: file.Assignor, Load: file.Load}, err
 	}
 	if flags.topics == nil {
-		m, err := in.trafficModel(client, 0)
+		keys, err := weigh(trafficRequest{ClientFields: req.ClientFields})
 		if err != nil {
 			return LiveGroup{}, err
 		}
-		count, err := topicCount("partitions", 0, m)
-		if err != nil {
-			return LiveGroup{}, err
-		}
-		flags.topics = map[string]int{cmp.Or(req.TopicName, defaultTopic): count}
+		flags.topics = map[string]int{cmp.Or(req.TopicName, defaultTopic): len(keys.Shares[0])}
 	}
 	// Those who join later are named with the rest, so that all names have one width and sort by number.
 	group := assign.NewGroup(flags.topics, flags.consumers+min(joining, assign.MaxMembers))
@@ -131,29 +130,24 @@ func (req AssignRequest) hasFile() bool {
 }
 
 // weighByKeys sets the load from the keys, which stand for every topic alike.
-func weighByKeys(source *LiveGroup, options *assign.Options, in Input, client *partition.Client) (*placement.Basis, error) {
+func (req AssignRequest) weighByKeys(source *LiveGroup, options *assign.Options, weigh weigher) (*placement.Basis, error) {
 	topics := source.Group.Topics
 	counts := slices.Compact(slices.Sorted(maps.Values(topics)))
 	if len(counts) == 0 {
 		return nil, errors.New("the group has no topics")
 	}
-	m, err := in.trafficModel(client, counts[len(counts)-1])
+	keys, err := weigh(trafficRequest{ClientFields: req.ClientFields, Counts: counts})
 	if err != nil {
 		return nil, err
 	}
-	loads, err := m.Loads(counts)
-	if err != nil {
-		return nil, err
-	}
-	options.Load, options.Records = map[string][]float64{}, m.Profile.Records
+	options.Load, options.Records = map[string][]float64{}, keys.Basis.Records
 	for name, count := range topics {
-		options.Load[name] = loads[slices.Index(counts, count)].Shares()
+		options.Load[name] = keys.Shares[slices.Index(counts, count)]
 	}
 	if len(topics) > 1 {
 		source.Notes = append(source.Notes, fmt.Sprintf(
 			`Each of the %d topics is taken to carry these keys at the same rate; a group file's "load" can say otherwise.`, len(topics)))
 	}
-	source.Findings = slices.Concat(source.Findings, m.Findings)
-	basis := m.Basis(counts...)
-	return &basis, nil
+	source.Findings = slices.Concat(source.Findings, keys.Findings)
+	return &keys.Basis, nil
 }

@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/internal/units"
 	"github.com/keyspread/keyspread/lag"
-	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/placement"
-	"github.com/keyspread/keyspread/profile"
 	"github.com/keyspread/keyspread/sizing"
 )
 
@@ -54,9 +51,14 @@ type LagReport struct {
 
 // Lag forecasts the lag. The keys, if there are any, say how the traffic splits among partitions.
 func Lag(ctx context.Context, req LagRequest, keys Input) (*LagReport, error) {
+	return req.forecast(ctx, keys.weigher())
+}
+
+func (req LagRequest) forecast(ctx context.Context, weigh weigher) (*LagReport, error) {
 	var f form
 	o, report := lag.Options{}, &LagReport{}
-	partitions, client := optional(&f, "partitions", req.Partitions, parsePartitions), req.client(&f, "")
+	partitions := optional(&f, "partitions", req.Partitions, parsePartitions)
+	req.client(&f, "")
 	group, err := req.realGroup(&f)
 	if err != nil {
 		return nil, err
@@ -64,24 +66,29 @@ func Lag(ctx context.Context, req LagRequest, keys Input) (*LagReport, error) {
 	snapshot := group.Snapshot
 	if snapshot != nil {
 		o, report.Group = snapshot.Options(), snapshot.Group
-		partitions = req.checkBeside(&f, snapshot, partitions, keys != nil)
+		partitions = req.checkBeside(&f, snapshot, partitions, weigh != nil)
 	} else {
-		req.requireNumbers(&f, keys != nil)
+		req.requireNumbers(&f, weigh != nil)
 	}
 	req.fill(&f, &o)
 	if err := f.err(); err != nil {
 		return nil, err
 	}
 
-	var model *placement.Model
-	if keys != nil {
-		if model, o.Shares, err = report.weigh(keys, client, partitions); err != nil {
+	var keys *traffic
+	if weigh != nil {
+		question := trafficRequest{ClientFields: req.ClientFields, HasDescribe: true}
+		if partitions > 0 {
+			question.Counts = []int{partitions}
+		}
+		if keys, err = weigh(question); err != nil {
 			return nil, err
 		}
+		o.Shares, report.Input, report.Placement = keys.Shares[0], &keys.Basis, keys.Placement
 	} else if snapshot == nil {
 		o.Shares = lag.Even(partitions)
 	}
-	notes, err := req.fillFromCluster(&o, group, model)
+	notes, err := req.fillFromCluster(&o, group, keys)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +96,8 @@ func Lag(ctx context.Context, req LagRequest, keys Input) (*LagReport, error) {
 		return nil, askForMissing(err)
 	}
 	report.Assumptions = append(report.Assumptions, notes...)
-	if model != nil {
-		report.Findings = append(report.Findings, model.Findings...)
+	if keys != nil {
+		report.Findings = append(report.Findings, keys.Findings...)
 		report.noteSampling(o.Shares)
 	}
 	return report, nil
@@ -216,30 +223,6 @@ func parseWindow(text string) (lag.Window, error) {
 		lengthErr = errors.New("takes no time")
 	}
 	return lag.Window{Start: start.Seconds(), Seconds: length.Seconds()}, errors.Join(lengthErr, startErr)
-}
-
-// weigh reads the keys, and returns each partition's share of their records.
-func (r *LagReport) weigh(keys Input, client *partition.Client, partitions int) (*placement.Model, []float64, error) {
-	p, err := keys()
-	if err != nil {
-		return nil, nil, err
-	}
-	if slices.ContainsFunc(p.Heaviest, func(key profile.Key) bool { return lag.IsDescribeHeader(string(key.Data)) }) {
-		return nil, nil, FieldErrors{{"describe", p.Info.Source + " holds a group's offsets, not keys; give it with this flag (--describe - for a pipe)"}}
-	}
-	model, err := keys.trafficModel(client, partitions)
-	if err != nil {
-		return nil, nil, err
-	}
-	if partitions, err = topicCount("partitions", partitions, model); err != nil {
-		return nil, nil, err
-	}
-	load, err := model.Load(partitions)
-	if err != nil {
-		return nil, nil, err
-	}
-	r.Input, r.Placement = new(model.Basis(partitions)), load.Placement()
-	return model, load.Shares(), nil
 }
 
 // askForMissing names the field that supplies what a real group left open.

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/keyspread/keyspread/lag"
-	"github.com/keyspread/keyspread/placement"
 )
 
 // A LiveLag is a running consumer group, as a forecast takes it.
@@ -29,10 +28,10 @@ func (req LagRequest) realGroup(f *form) (LiveLag, error) {
 }
 
 // fillFromCluster sets the rate and retention that the request left open, and returns notes on them.
-func (req LagRequest) fillFromCluster(o *lag.Options, group LiveLag, model *placement.Model) (notes []string, err error) {
+func (req LagRequest) fillFromCluster(o *lag.Options, group LiveLag, keys *traffic) (notes []string, err error) {
 	retention := group.RetentionSeconds
 	if req.FromTopic {
-		topic := model.Profile.Info.Topic
+		topic := keys.Basis.Topic
 		retention = topic.RetentionSeconds
 		if strings.TrimSpace(req.Rate) == "" && (group.Snapshot == nil || group.Snapshot.Seconds == 0) {
 			if o.Rate, notes, err = measuredRate(topic); err != nil {

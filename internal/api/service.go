@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/keyspread/keyspread/dump"
 	"github.com/keyspread/keyspread/profile"
@@ -15,6 +16,9 @@ import (
 // A Service answers the page's calls, over HTTP or inside WebAssembly, and holds the keys that the page has read.
 // It is safe for concurrent use.
 type Service struct {
+	calls []handler
+	// findKeys gives a call the keys that it names, until release is called.
+	findKeys func(c *callContext, ids []string) (release func(), err error)
 	limits   Limits
 	held     shelf
 	measured lastGroup
@@ -31,8 +35,10 @@ type Limits struct {
 }
 
 // NewService returns a Service that holds nothing yet.
-func NewService(limits Limits) *Service {
-	return &Service{limits: limits, held: shelf{room: limits.Profiles}}
+func NewService(limits Limits) *Service { return newHolder(limits, allCalls()) }
+
+func newHolder(limits Limits, calls []handler) *Service {
+	return &Service{calls: calls, findKeys: (*callContext).borrow, limits: limits, held: shelf{room: limits.Profiles}}
 }
 
 // Close frees the keys that are held.
@@ -47,6 +53,11 @@ type Call struct {
 	File *dump.File
 }
 
+type callBody struct {
+	Keys    []string        `json:"keys"`
+	Request json.RawMessage `json:"request"`
+}
+
 // A Reply holds a report or a failure.
 type Reply struct {
 	Report any      `json:"report,omitempty"`
@@ -59,6 +70,8 @@ type Failure struct {
 	Message string      `json:"message"`
 	Fields  FieldErrors `json:"fields,omitempty"`
 }
+
+func (f *Failure) Error() string { return f.Message }
 
 // A FailureKind tells a caller what to do about a Failure.
 type FailureKind string
@@ -79,7 +92,9 @@ func (s *Service) Do(ctx context.Context, call Call) (reply []byte, kind Failure
 		}
 	}()
 	report, err := s.answer(ctx, call)
-	if errors.Is(err, errGone) {
+	if relayed, ok := errors.AsType[*Failure](err); ok {
+		return relayed.reply()
+	} else if errors.Is(err, errGone) {
 		return Fail(Gone, err)
 	} else if err != nil {
 		return Fail(Refused, err)
@@ -97,32 +112,30 @@ func Fail(kind FailureKind, err error) ([]byte, FailureKind) {
 		failure.Fields = FieldErrors{{wrong.Option, err.Error()}}
 	}
 	errors.As(err, &failure.Fields)
-	reply, _ := json.Marshal(Reply{Error: failure}) // it holds only strings
-	return reply, kind
+	return failure.reply()
+}
+
+func (f *Failure) reply() ([]byte, FailureKind) {
+	reply, _ := json.Marshal(Reply{Error: f}) // it holds only strings
+	return reply, f.Kind
 }
 
 func (s *Service) answer(ctx context.Context, call Call) (any, error) {
-	h, known := handlers[call.Name]
-	if !known {
+	known := slices.IndexFunc(s.calls, func(h handler) bool { return h.name == call.Name })
+	if known < 0 {
 		return nil, fmt.Errorf("there is no call named %.60q", call.Name)
 	}
-	var body struct {
-		Keys    []string        `json:"keys"`
-		Request json.RawMessage `json:"request"`
-	}
+	var body callBody
 	if err := decodeStrictly(call.Body, &body); err != nil {
 		return nil, err
 	}
 	c := callContext{ctx: ctx, service: s, file: call.File}
-	for _, id := range body.Keys {
-		p, release, err := s.held.borrow(id)
-		if err != nil {
-			return nil, err
-		}
-		defer release()
-		c.profiles = append(c.profiles, p)
+	release, err := s.findKeys(&c, body.Keys)
+	defer release()
+	if err != nil {
+		return nil, err
 	}
-	return h.answer(c, body.Request)
+	return s.calls[known].answer(c, body.Request)
 }
 
 func decodeStrictly(text []byte, into any) error {
@@ -143,6 +156,26 @@ type callContext struct {
 	service  *Service
 	file     *dump.File
 	profiles []*profile.Profile
+	weigh    weigher
+}
+
+// borrow takes the keys from the Service's own shelf. Even if it fails, release must be called.
+func (c *callContext) borrow(ids []string) (release func(), err error) {
+	var releases []func()
+	release = func() {
+		for _, one := range releases {
+			one()
+		}
+	}
+	for _, id := range ids {
+		p, one, err := c.service.held.borrow(id)
+		if err != nil {
+			return release, err
+		}
+		c.profiles, releases = append(c.profiles, p), append(releases, one)
+	}
+	c.weigh = c.input(0).weigher()
+	return release, nil
 }
 
 // input returns the ith keys that the call named, or nil.
@@ -164,15 +197,14 @@ func (c callContext) needInput() Input {
 }
 
 type handler struct {
+	name   string
 	report reflect.Type
 	answer func(callContext, json.RawMessage) (any, error)
 }
 
-var handlers = map[string]handler{}
-
-// addCall lets the page ask a question by name. It is called from init.
-func addCall[Request, Report any](name string, answer func(callContext, Request) (Report, error)) {
-	handlers[name] = handler{reflect.TypeFor[Report](), func(c callContext, text json.RawMessage) (any, error) {
+// handle lets the page ask a question by name.
+func handle[Request, Report any](name string, answer func(callContext, Request) (Report, error)) handler {
+	return handler{name, reflect.TypeFor[Report](), func(c callContext, text json.RawMessage) (any, error) {
 		var request Request
 		if err := decodeStrictly(text, &request); err != nil {
 			return nil, err
@@ -184,8 +216,8 @@ func addCall[Request, Report any](name string, answer func(callContext, Request)
 // ReportTypes returns the type of each call's report, from which the page's type declarations are made.
 func ReportTypes() map[string]reflect.Type {
 	types := map[string]reflect.Type{}
-	for name, h := range handlers {
-		types[name] = h.report
+	for _, h := range allCalls() {
+		types[h.name] = h.report
 	}
 	return types
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/keyspread/keyspread/assign"
 	"github.com/keyspread/keyspread/audit"
@@ -13,18 +14,38 @@ import (
 	"github.com/keyspread/keyspread/skew"
 )
 
-// The calculators' calls. Each report is what the command of that name prints with --json.
-func init() {
-	addCall("choices", callContext.choices)
-	addCall("locate", func(_ callContext, r LocateRequest) (*LocateReport, error) { return Locate(r) })
-	addCall("size", func(_ callContext, r SizeRequest) (*sizing.Report, error) { return Size(r) })
-	addCall("audit", func(c callContext, r AuditRequest) (*audit.Report, error) { return Audit(r, c.input(0), c.input(1)) })
-	addCall("skew", callContext.skew)
-	addCall("skew-counts", callContext.skewCounts)
-	addCall("resize", callContext.resize)
-	addCall("assign", callContext.assign)
-	addCall("lag", callContext.lag)
-	addCall("plan", callContext.plan)
+// The calls are in two sets, so that a program which takes only one is linked without the other's code.
+// Each report is what the command of that name prints with --json.
+
+// keyCalls read keys, or work on them one by one.
+func keyCalls() []handler {
+	return []handler{
+		handle("choices", callContext.choices),
+		handle("read", callContext.read),
+		handle("preview", callContext.preview),
+		handle("locate", func(_ callContext, r LocateRequest) (*LocateReport, error) { return Locate(r) }),
+		handle("audit", func(c callContext, r AuditRequest) (*audit.Report, error) { return Audit(r, c.input(0), c.input(1)) }),
+		handle("skew", callContext.skew),
+		handle("skew-counts", callContext.skewCounts),
+		handle("resize", callContext.resize),
+		handle("plan", callContext.plan),
+		handle(trafficCall, func(c callContext, r trafficRequest) (*traffic, error) { return c.needInput().weigh(r) }),
+	}
+}
+
+// modelCalls need no more of the keys than a weigher tells.
+func modelCalls() []handler {
+	return []handler{
+		handle("size", func(_ callContext, r SizeRequest) (*sizing.Report, error) { return Size(r) }),
+		handle("assign", callContext.assign),
+		handle("lag", callContext.lag),
+		handle("scenarios", func(callContext, struct{}) (ScenarioList, error) { return Scenarios(), nil }),
+		handle("scenario", callContext.scenario),
+	}
+}
+
+func allCalls() []handler {
+	return slices.Concat(keyCalls(), modelCalls(), []handler{handle("cluster", callContext.listCluster)})
 }
 
 // Choices lists what the page's menus offer.
@@ -88,7 +109,7 @@ func (c callContext) assign(r assignCall) (*AssignReport, error) {
 			return group.ForAssign(true)
 		}
 	}
-	return Assign(c.ctx, r.AssignRequest, c.input(0))
+	return r.analyze(c.ctx, c.weigh)
 }
 
 type lagCall struct {
@@ -106,5 +127,5 @@ func (c callContext) lag(r lagCall) (*LagReport, error) {
 			return group.ForLag(), nil
 		}
 	}
-	return Lag(c.ctx, r.LagRequest, c.input(0))
+	return r.forecast(c.ctx, c.weigh)
 }

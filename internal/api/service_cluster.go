@@ -11,8 +11,6 @@ import (
 	"github.com/keyspread/keyspread/record"
 )
 
-func init() { addCall("cluster", callContext.listCluster) }
-
 // A Cluster is the one that the user connected to before the page was opened. A call can name its topics
 // and groups, but never an address or a credential.
 type Cluster interface {

@@ -10,11 +10,6 @@ import (
 	"github.com/keyspread/keyspread/record"
 )
 
-func init() {
-	addCall("read", callContext.read)
-	addCall("preview", callContext.preview)
-}
-
 // A HoldRequest reads keys for later calls.
 type HoldRequest struct {
 	ReadRequest

@@ -10,12 +10,7 @@ import (
 	"github.com/keyspread/keyspread/scenario"
 )
 
-// The simulator's calls. A file that comes with "scenario" is played in place of a built-in one.
-func init() {
-	addCall("scenarios", func(callContext, struct{}) (ScenarioList, error) { return Scenarios(), nil })
-	addCall("scenario", callContext.scenario)
-}
-
+// scenario plays the file that came with the call, if any, in place of a built-in scenario.
 func (c callContext) scenario(r ScenarioRequest) (*scenario.Playback, error) {
 	if c.file != nil {
 		content, err := c.file.Open()

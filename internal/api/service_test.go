@@ -51,9 +51,8 @@ func TestTheKeysUnusedForLongestMakeWay(t *testing.T) {
 }
 
 func TestAPanicFailsOnlyItsOwnCall(t *testing.T) {
-	addCall("panic", func(callContext, struct{}) (int, error) { panic("on purpose") })
-	defer delete(handlers, "panic")
 	s := testService(t)
+	s.calls = append(s.calls, handle("panic", func(callContext, struct{}) (int, error) { panic("on purpose") }))
 	id := hold(t, s, `{"mixed-demo":true}`)
 	if reply, kind := do(t, s, "panic", fmt.Sprintf(`{"keys":[%q]}`, id)); kind != Internal || !strings.Contains(reply, "on purpose") {
 		t.Errorf("got %s", reply)
@@ -85,7 +84,7 @@ func TestServiceRefusals(t *testing.T) {
 }
 
 func FuzzService(f *testing.F) {
-	names := slices.Sorted(maps.Keys(handlers))
+	names := slices.Sorted(maps.Keys(ReportTypes()))
 	for name, request := range map[string]string{
 		"locate": `{"keys":["a"],"partitions":"3","key-type":"string"}`,
 		"skew":   `{"partitions":"3","client":"sarama"}`,

@@ -26,15 +26,6 @@ const (
 	headers     = "# keyspread\n/\n  Content-Security-Policy: " + web.NoFraming + "\n/index.html\n  Content-Security-Policy: " + web.NoFraming + "\n"
 )
 
-const module = "github.com/keyspread/keyspread/"
-
-// coldPackages do no work for each key. They are compiled without inlining, which makes the download smaller.
-var coldPackages = []string{
-	"encoding/json", "encoding/csv", "fmt", "reflect", "time", "os", "syscall/...", "crypto/...", "log", "context",
-	module + "internal/api", module + "internal/units", module + "assign", module + "lag", module + "plan",
-	module + "sizing", module + "skew", module + "scenario",
-}
-
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
@@ -71,33 +62,17 @@ func build(folder string) error {
 // addCore compiles the core, and has the page call it in place of a server.
 func (s site) addCore() error {
 	const core = "assets/js/core/"
-	scratch, err := os.MkdirTemp("", "mksite")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	wasm := filepath.Join(scratch, "keyspread.wasm")
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm}
-	for _, name := range coldPackages {
-		args = append(args, "-gcflags="+name+"=-l")
-	}
-	compile := exec.Command("go", append(args, module+"cmd/keyspread-wasm")...)
-	compile.Env, compile.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
-	if err := compile.Run(); err != nil {
-		return fmt.Errorf("compiling the core: %w", err)
+	for _, m := range modules {
+		var err error
+		if s[core+m.name+".wasm"], err = m.compile(); err != nil {
+			return fmt.Errorf("compiling %s.wasm: %w", m.name, err)
+		}
 	}
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		return err
 	}
 	s[core+"transport.js"] = bytes.ReplaceAll(s[core+"transport.js"], []byte("./http.js"), []byte("./wasm.js"))
-	compiled, err := os.ReadFile(wasm)
-	if err != nil {
-		return err
-	}
-	if s[core+"keyspread.wasm"], err = joinSegments(compiled); err != nil {
-		return err
-	}
 	// The glue must come from the toolchain that compiled the core.
 	s[core+"wasm_exec.js"], err = os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
 	return err

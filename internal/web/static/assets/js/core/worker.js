@@ -1,17 +1,36 @@
-// Runs the WebAssembly core off the page's thread. The site's build puts the core and Go's glue beside this file.
+// Runs the WebAssembly core off the page's thread. The site's build puts its modules and Go's glue beside this file.
 
 /** @type {any} Go and the core define their globals at run time, and FileReaderSync exists only in workers. */
 const scope = self;
 
-async function start() {
-  const [response] = await Promise.all([fetch(new URL('keyspread.wasm', import.meta.url)), import(new URL('wasm_exec.js', import.meta.url).href)]);
+/** The calls that the module "models" answers. The others go to "keys". */
+const modelCalls = ['size', 'assign', 'lag', 'scenario', 'scenarios'];
+
+/** Each module's one function, which passes its answer to its first argument. @type {Record<string, Promise<Function>>} */
+const modules = {};
+
+/** @param {string} name @returns {Promise<Function>} */
+async function load(name) {
+  const [response] = await Promise.all([fetch(new URL(`${name}.wasm`, import.meta.url)), import(new URL('wasm_exec.js', import.meta.url).href)]);
   if (!response.ok) throw new Error(`status ${response.status}`);
   const go = new scope.Go();
   // Compiling during the download needs a media type that not every host knows.
   const typed = new Response(response.body, { headers: { 'Content-Type': 'application/wasm' } });
   const { instance } = await WebAssembly.instantiateStreaming(typed, go.importObject);
-  go.run(instance).finally(() => scope.postMessage({ crash: 'the core stopped, most likely for lack of memory; the keyspread command handles larger inputs' }));
+  return new Promise((resolve) => {
+    scope.serve = resolve; // the module calls it before run first returns
+    go.run(instance).finally(() => scope.postMessage({ crash: 'the core stopped, most likely for lack of memory; the keyspread command handles larger inputs' }));
+  });
 }
+
+/** Calls a module, for the page or for another module. @param {string} module @param {Function} done @param {unknown[]} args */
+scope.ask = async (module, done, ...args) => {
+  try {
+    (await (modules[module] ??= load(module)))(done, ...args);
+  } catch (error) {
+    scope.postMessage({ crash: `the WebAssembly core could not run (${error}); reload the page` });
+  }
+};
 
 /**
  * Go holds on to every value that it has seen until it next collects garbage, which reading gives it no reason to do.
@@ -40,18 +59,10 @@ function pieces(file) {
     rest = rest.subarray(size);
     return handover.subarray(0, size);
   }
-  return { name: file.name, read };
+  return { name: file.name, read, close() {} };
 }
 
-const started = start();
-
-scope.onmessage = async (/** @type {MessageEvent} */ { data: { name, body, file } }) => {
-  try {
-    await started;
-    scope.keyspread(name, body, file ? pieces(file) : null, (/** @type {string} */ reply) => scope.postMessage({ reply }));
-  } catch (error) {
-    scope.postMessage({ crash: `the WebAssembly core could not run (${error}); reload the page` });
-  }
-};
+scope.onmessage = (/** @type {MessageEvent} */ { data: { name, body, file } }) =>
+  scope.ask(modelCalls.includes(name) ? 'models' : 'keys', (/** @type {string} */ reply) => scope.postMessage({ reply }), name, body, file ? pieces(file) : null);
 
 export {};

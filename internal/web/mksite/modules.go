@@ -1,0 +1,56 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+const ours = "github.com/keyspread/keyspread/"
+
+// A module is one WebAssembly program of the site. The worker loads each when it is first called.
+type module struct {
+	name, source string
+	tags         string
+	// hot lists the packages in which calls are inlined, which makes them faster but larger.
+	hot []string
+}
+
+// basics are small libraries that hot loops call. A function is inlined only if its own package is hot too.
+var basics = []string{
+	"internal/goarch", "internal/bytealg", "internal/byteorder", "internal/runtime/atomic",
+	"bytes", "cmp", "encoding/binary", "hash/...", "math/...", "sync/atomic", "unicode/utf8",
+}
+
+var modules = []module{
+	{"keys", "cmd/keyspread-wasm", "borrowunpack", []string{
+		ours + "partition", ours + "keys", ours + "record", ours + "dump", ours + "generate", ours + "profile",
+		ours + "internal/evidence", ours + "placement", ours + "resize", ours + "audit",
+	}},
+	{"models", "cmd/keyspread-wasm/models", "borrowunpack", []string{"runtime", "internal/abi", "internal/runtime/...", ours + "partition", ours + "producer"}},
+	{"unpack", "cmd/keyspread-wasm/unpack", "", []string{"all"}},
+}
+
+func (m module) compile() ([]byte, error) {
+	scratch, err := os.MkdirTemp("", "mksite")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	wasm := filepath.Join(scratch, m.name)
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags=" + m.tags, "-o", wasm, "-gcflags=all=-l"}
+	for _, name := range slices.Concat(basics, m.hot) {
+		args = append(args, "-gcflags="+name+"=")
+	}
+	compile := exec.Command("go", append(args, ours+m.source)...)
+	compile.Env, compile.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
+	if err := compile.Run(); err != nil {
+		return nil, err
+	}
+	compiled, err := os.ReadFile(wasm)
+	if err != nil {
+		return nil, err
+	}
+	return joinSegments(compiled)
+}
