@@ -13,7 +13,7 @@ const ours = "github.com/keyspread/keyspread/"
 type module struct {
 	name, source string
 	tags         string
-	// hot lists the packages in which calls are inlined, which makes them faster but larger.
+	// hot lists the packages that are compiled for speed. The rest are compiled for size.
 	hot []string
 }
 
@@ -32,6 +32,10 @@ var modules = []module{
 	{"unpack", "cmd/keyspread-wasm/unpack", "", []string{"all"}},
 }
 
+// forSize turns off inlining, and the second path with which make and append try the stack before the heap.
+// The q keeps the compiler from listing each such place.
+const forSize = "-l -d=variablemakehash=qn"
+
 func (m module) compile() ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "mksite")
 	if err != nil {
@@ -39,7 +43,7 @@ func (m module) compile() ([]byte, error) {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	wasm := filepath.Join(scratch, m.name)
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags=" + m.tags, "-o", wasm, "-gcflags=all=-l"}
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags=" + m.tags, "-o", wasm, "-gcflags=all=" + forSize}
 	for _, name := range slices.Concat(basics, m.hot) {
 		args = append(args, "-gcflags="+name+"=")
 	}
