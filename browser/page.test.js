@@ -55,6 +55,17 @@ eachTransport('page', (app) => {
     await page.locator('.summary', { hasText: /"my-secret" .* of 12/ }).waitFor();
   });
 
+  test('a setting that is yet to be written does not undo a link just followed', async () => {
+    const page = await app.open('key');
+    await page.locator('[data-field="partitions"] input:not([type=range])').evaluate(async (/** @type {HTMLInputElement} */ input) => {
+      input.value = '30';
+      input.dispatchEvent(new Event('input', { bubbles: true }));
+      history.pushState(null, '', '#/faq'); // as a link leaves things until its hashchange arrives
+      await new Promise((done) => window.setTimeout(done, 500));
+    });
+    assert.match(await page.evaluate(() => location.hash), /^#\/faq$/);
+  });
+
   test('every mistake shows beside its field, and no stale answer stays', async () => {
     const page = await app.open('lag?rate=fast&deadline=soon');
     for (const name of ['rate', 'deadline']) {

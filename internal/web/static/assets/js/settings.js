@@ -22,6 +22,7 @@ export class Settings extends EventTarget {
   #last = { name: '', at: 0 };
   #newStep = false;
   #timer = 0;
+  #address = location.href;
 
   /** @param {string} view @param {URLSearchParams} params @param {AbortSignal} signal ends when the view is left */
   constructor(view, params, signal) {
@@ -56,7 +57,10 @@ export class Settings extends EventTarget {
   }
 
   #write() {
+    // A followed link changes the address a moment before the view hears of it.
+    if (location.href !== this.#address) return;
     history[this.#newStep ? 'pushState' : 'replaceState'](null, '', this.href);
+    this.#address = location.href;
     this.#newStep = false;
   }
 }
