@@ -54,7 +54,8 @@ lint: lint-go lint-js
 
 lint-go: bin/golangci-lint
 	bin/golangci-lint run ./...
-	$(WASM) bin/golangci-lint run $$($(WASM) go list -deps -f '{{if and .Module .Module.Main}}{{.Dir}}{{end}}' ./cmd/keyspread-wasm)
+	$(WASM) bin/golangci-lint run $$($(WASM) go list -deps -f '{{if and .Module .Module.Main}}{{.Dir}}{{end}}' ./cmd/keyspread-wasm/...)
+	$(WASM) bin/golangci-lint run --build-tags borrowunpack ./internal/unpack
 
 ifeq ($(and $(NODE),$(NPM)),)
 lint-js:

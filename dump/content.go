@@ -87,10 +87,12 @@ func (c *content) prepare(charset encoding.Encoding) error {
 
 func (c *content) decompress() error {
 	var format unpack.Format
+	// An archive may be cut short even inside its first bytes.
+	starts := func(magic string) bool { return hasPrefix(c.head, magic[:min(len(magic), max(2, len(c.head)))]) }
 	switch {
-	case hasPrefix(c.head, "\x1f\x8b\x08"):
+	case starts("\x1f\x8b\x08"):
 		format = unpack.Gzip
-	case hasPrefix(c.head, "\x28\xb5\x2f\xfd"), hasPrefix(c.head, "\x50\x2a\x4d\x18"): // the second is how pzstd starts
+	case starts("\x28\xb5\x2f\xfd"), hasPrefix(c.head, "\x50\x2a\x4d\x18"): // the second is how pzstd starts
 		format = unpack.Zstd
 	default:
 		return nil

@@ -46,7 +46,7 @@ func TestArchives(t *testing.T) {
 			if got := read(t, Options{}, "f", packed+packed, 5000); len(got.Rows) != 40_000 || got.Rows[39_999] != "user-158372081" {
 				t.Errorf("two in a row gave %d rows, %s", len(got.Rows), got.Err)
 			}
-			for _, size := range []int{5, 100, len(packed) / 2, len(packed) - 1} {
+			for _, size := range []int{2, 3, 5, 100, len(packed) / 2, len(packed) - 1} {
 				if got := read(t, Options{}, "f", packed[:size], 5000, 9000); got.Err != "f: the "+kind+" archive is truncated" {
 					t.Errorf("the first %d bytes gave %q", size, got.Err)
 				}

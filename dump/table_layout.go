@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/keyspread/keyspread/internal/order"
 	"github.com/keyspread/keyspread/keys"
 )
 
@@ -61,7 +62,7 @@ func (d *detector) shapes() (all []shape) {
 		}
 		all = append(all, s)
 	}
-	slices.SortStableFunc(all, func(a, b shape) int { return cmp.Or(b.matches-a.matches, b.width-a.width) })
+	order.By(all, func(a, b shape) int { return cmp.Or(b.matches-a.matches, b.width-a.width) })
 	return all
 }
 

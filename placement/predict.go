@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/keyspread/keyspread/internal/order"
 	"github.com/keyspread/keyspread/internal/parallel"
 	"github.com/keyspread/keyspread/partition"
 	"github.com/keyspread/keyspread/profile"
@@ -143,7 +144,9 @@ func groupCounts(counts []int, keys int64) ([][]Tally, []*group) {
 		tallies[i] = make([]Tally, n)
 	}
 	var groups []*group
-	for _, t := range slices.SortedFunc(slices.Values(tallies), func(a, b []Tally) int { return cmp.Compare(len(b), len(a)) }) {
+	largestFirst := slices.Clone(tallies)
+	order.By(largestFirst, func(a, b []Tally) int { return cmp.Compare(len(b), len(a)) })
+	for _, t := range largestFirst {
 		// Join the group whose modulus must grow the least.
 		var best *group
 		bestGrowth := math.MaxInt
