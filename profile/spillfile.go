@@ -108,30 +108,39 @@ func (b block) each(c *cursor, visit func([]Key)) error {
 	if _, err := b.file.ReadAt(c.buffer, b.offset); err != nil {
 		return fmt.Errorf("reading keys back from a temporary file: %w", err)
 	}
-	data, count := c.buffer, 0
-	next := func() int64 {
-		n, size := binary.Uvarint(data)
-		data = data[size:]
-		return int64(n)
-	}
-	for len(data) > 0 {
-		key, identity := &c.keys[count], next()
-		*key = Key{Data: data[:identity>>2], Kind: record.Kind(identity & 3), Seen: key.Seen[:0]}
-		data = data[len(key.Data):]
-		if b.observed {
-			for range next() {
-				s := key.newSighting()
-				*s = Sighting{int(next()), next(), next(), next(), next()}
-				s.Last += s.First
-				key.Records, key.Bytes = key.Records+s.Records, key.Bytes+s.Bytes
-			}
-		} else if key.Records = next(); b.sized {
-			key.Bytes = next()
+	for data := c.buffer; len(data) > 0; {
+		count := 0
+		for ; count < len(c.keys) && len(data) > 0; count++ {
+			data = b.readKey(data, &c.keys[count])
 		}
-		if count++; count == len(c.keys) || len(data) == 0 {
-			visit(c.keys[:count])
-			count = 0
-		}
+		visit(c.keys[:count])
 	}
 	return nil
+}
+
+// readKey undoes appendKey, and returns the rest of the data.
+func (l *layout) readKey(data []byte, key *Key) []byte {
+	at := 0
+	next := func() int64 {
+		n, size := binary.Uvarint(data[at:])
+		at += size
+		return int64(n)
+	}
+	identity := next()
+	end := at + int(identity>>2)
+	key.Data, key.Kind, at = data[at:end:end], record.Kind(identity&3), end
+	if !l.observed {
+		if key.Records = next(); l.sized {
+			key.Bytes = next()
+		}
+		return data[at:]
+	}
+	key.Records, key.Bytes, key.Seen = 0, 0, key.Seen[:0]
+	for range next() {
+		s := key.newSighting()
+		*s = Sighting{int(next()), next(), next(), next(), next()}
+		s.Last += s.First
+		key.Records, key.Bytes = key.Records+s.Records, key.Bytes+s.Bytes
+	}
+	return data[at:]
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -107,7 +108,10 @@ func (in *input) open(cmd *cobra.Command, paths []string) (api.Input, error) {
 	}
 	return sync.OnceValues(func() (p *profile.Profile, err error) {
 		defer meter.show()()
-		in.profile, err = profile.Build(cmd.Context(), source, profile.Options{MaxMemory: int64(min(limit, 1<<62))})
+		memory := int64(min(limit, 1<<61))
+		// Left alone, the collector lets a long run's garbage grow as large as the keys.
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), memory+memory/8+64<<20)))
+		in.profile, err = profile.Build(cmd.Context(), source, profile.Options{MaxMemory: memory})
 		return in.profile, err
 	}), nil
 }
