@@ -30,7 +30,7 @@ func TestStacksReadUsualAndUnusualRecordsInOrder(t *testing.T) {
 			name := strings.Repeat("k", r.IntN(int(seed)*4+1)) + fmt.Sprint(i)
 			key := pick(field{`"` + name + `"`, name}, field{"null", ""}, field{`"\u0041\"b"`, `A"b`}, field{` ""`, ""})
 			partition := pick(same(r.IntN(1+r.IntN(10_000))), same(123456), field{`"5"`, "5"}, field{"6.0", "6"})
-			time := pick(same(1798902009000+int64(i)*7), field{"1798902001", "1798902001000"}, field{"0000000000012", "12000"}, same(999999999999))
+			time := pick(same(1798902009000+int64(i)*7), field{"1798902001", "1798902001000"}, field{"0000000000012", "12000"}, same("999999999999"))
 			payload := pick(field{`"{\"n\":1}"`, `{"n":1}`}, field{"null", ""}, field{`"\\\u00e9"`, `\é`}, same("{\"a\":\n{}}"))
 			dump.WriteString(kcatLine("t", partition.json, time.json, key.json, payload.json) + pick(field{}, same("% Reached end\n"), same("\r\n")).json)
 			size := len(key.want) + len(payload.want)

@@ -162,6 +162,30 @@ func TestProfileEqualsAMapWhateverTheMemoryAndCores(t *testing.T) {
 	}
 }
 
+// The traffic shifts, so that a worker's cache grows, is emptied and is passed by, and backlogs fall due.
+func TestProfileEqualsAMapWhileTheKeysShift(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var batches record.Batches
+	for _, distinct := range []int{50, 5000, 20_000, 1 << 30, 50} {
+		for range 10 {
+			b := new(record.Batch)
+			for range 6000 {
+				id := random.IntN(distinct)
+				b.AppendKey(fmt.Appendf(nil, "%d-%0*d", distinct, id%60, id), record.Exact)
+				b.Bytes, b.Times = append(b.Bytes, random.Int64N(1000)), append(b.Times, random.Int64N(1000))
+				b.Partitions = append(b.Partitions, int32(random.IntN(1+id%3)))
+			}
+			batches = append(batches, b)
+		}
+	}
+	want := countWithMap(batches)
+	for _, options := range []Options{{Workers: 1}, {Workers: 3, MaxMemory: 10 << 20}} {
+		if !sameKeys(allKeys(t, build(t, batches, options)), want) {
+			t.Errorf("%+v: the keys differ from a map's", options)
+		}
+	}
+}
+
 func manyKeys(count int) record.Batches {
 	names := make([]string, count)
 	for i := range names {
