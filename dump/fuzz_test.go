@@ -157,6 +157,19 @@ func FuzzAnyInput(f *testing.F) {
 	})
 }
 
+func TestCountByWordsAgreesWithBytesCount(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for length := range 200 {
+		data := make([]byte, length)
+		for i := range data {
+			data[i] = "\n\n\x8a\x0b\x00a"[r.IntN(6)]
+		}
+		if got, want := countByWords(data, '\n'), bytes.Count(data, []byte("\n")); got != want {
+			t.Errorf("%q has %d line breaks, not %d", data, want, got)
+		}
+	}
+}
+
 func TestParseWholeAgreesWithFormatting(t *testing.T) {
 	for n := int64(7); n < 1e18; n = n*10 + n%7 {
 		text := []byte(fmt.Sprint(n) + ",123456789")

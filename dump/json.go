@@ -40,18 +40,16 @@ func (p *jsonParser) parse(c *chunk, data []byte, from int, last bool) (int, err
 		slots := len(p.members) + 1
 		c.stencils, c.values, c.stack = stencilCache{owner: p}, make([]value, slots), &stack{values: make([][stackSize]value, slots)}
 	}
-	if c.stack.pause > longestPause {
-		c.stack.pause = 0
-	}
-	for {
+	for stacks := !p.inArray && !p.scalars; ; {
 		if from = skipSpace(data, from); from == len(data) {
 			return from, nil
 		}
 		var err error
-		if c.stack.pause--; c.stack.pause < 0 && data[from] == '{' && from != droppedOut && !p.inArray && !p.scalars {
+		if c.stack.pause--; stacks && c.stack.pause < 0 && data[from] == '{' && from != droppedOut {
 			if from, err = p.parseStacks(c, data, from); err != nil {
 				return from, err
 			}
+			stacks = c.stack.count > 0 // or else the data ends soon, or its records do not start lines
 		}
 		next, isRecord, err := p.scan(c, data, from)
 		if next >= 0 && p.inArray {

@@ -2,7 +2,6 @@ package dump
 
 import (
 	"bytes"
-	"math"
 	"math/bits"
 	"unsafe"
 )
@@ -24,10 +23,8 @@ type stack struct {
 }
 
 const (
-	stackSize      = 64
-	droppedOut     = 0
-	longestPause   = 4 * stackSize
-	untilNextChunk = math.MaxInt
+	stackSize  = 64
+	droppedOut = 0
 	// stackMargin is the data that must follow a stack. Loads that start inside a record then need no check.
 	stackMargin = longestStencil + 2*longestShort
 )

@@ -41,11 +41,10 @@ func (p *jsonParser) parseStacks(c *chunk, data []byte, i int) (int, error) {
 			}
 		}
 		if i = s.starts[s.count]; dropped > s.count*3/4 {
-			s.pause = longestPause
+			s.pause = 4 * stackSize
 			return i, nil
 		}
 	}
-	s.pause = untilNextChunk // the data ends soon, or its records do not start lines
 	return i, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 )
@@ -201,6 +202,13 @@ func (w *worker) join(p parser, in carry, b block, start, end int, bodyLines int
 		out.tried = len(out.data)
 	}
 	return out, err
+}
+
+func countLines(data []byte) int64 {
+	if runtime.GOARCH == "wasm" { // where bytes.Count has no fast form
+		return int64(countByWords(data, '\n'))
+	}
+	return int64(bytes.Count(data, []byte{'\n'}))
 }
 
 func lineAt(data []byte, offset int) int64 { return 1 + countLines(data[:offset]) }

@@ -46,6 +46,13 @@ func firstByte(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
 
 func countBytes(mask uint64) int { return int(mask >> 7 * eachByte >> 56) }
 
+func countByWords(data []byte, c byte) (count int) {
+	for ; len(data) >= 8; data = data[8:] {
+		count += countBytes(equalBytes(load(data, 0), c))
+	}
+	return count + bytes.Count(data, []byte{c})
+}
+
 // packBytes turns a mask into one bit for each byte.
 func packBytes(mask uint64) uint64 { return mask * 0x0002040810204081 >> 56 }
 

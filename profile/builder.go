@@ -22,7 +22,8 @@ type builder struct {
 	records, bytes    total
 }
 
-// A cache starts small, so that a small input touches little memory. One past the largest would itself miss.
+// A cache starts small, so that a small input touches little memory. A larger one than this gains nothing, as it
+// no longer stays near the core.
 const firstCache, largestCache = 96 << 10, 6 << 20
 
 type worker struct {

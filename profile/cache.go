@@ -50,7 +50,7 @@ func (c *cache) reset(size int) {
 	c.memory, c.full = c.memory[:8], false
 }
 
-// crowded reports whether keys are turned away for want of room, in memory or in their buckets.
+// crowded reports whether the cache is full, or so far filled that many keys find their bucket full.
 func (c *cache) crowded() bool { return len(c.memory) > cap(c.memory)/2 || c.full }
 
 // add counts what it can of a window, and returns the other rows.

@@ -88,12 +88,9 @@ func sightingHash(ofKey, partition uint32) uint32 { return ofKey + (partition+1)
 func (t *table) findOrInsert(hash uint32, e entry) (ref, entry) {
 	for at := hash; ; at++ {
 		b := t.bucket(at)
-		if r := b.match(hash); r != 0 {
-			if kept := t.at(r); t.sameKey(kept, e) {
-				return r, kept
-			}
-			for _, s := range b {
-				if r := s.ref(); s.hash() == hash && r != 0 && t.sameKey(t.at(r), e) {
+		if b.match(hash) != 0 {
+			for _, s := range b[:b.used()] {
+				if r := s.ref(); s.hash() == hash && t.sameKey(t.at(r), e) {
 					return r, t.at(r)
 				}
 			}

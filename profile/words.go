@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// For a key of a few words, a call of copy or of == costs more than the work, and ten times more in WebAssembly.
+// For a key of a few words, a call of copy or of == costs more than the work, above all in WebAssembly.
 // These are inlined, and check no bounds.
 
 func wordAt(p unsafe.Pointer, offset uintptr) uint64 {

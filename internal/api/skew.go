@@ -15,14 +15,6 @@ type SkewAnswer struct {
 	Comparison *skew.Comparison
 }
 
-// Value returns whichever of the two the answer holds.
-func (a SkewAnswer) Value() any {
-	if a.Report != nil {
-		return a.Report
-	}
-	return a.Comparison
-}
-
 // Skew answers a SkewRequest. It needs an input.
 func Skew(request SkewRequest, in Input) (SkewAnswer, error) {
 	const mostKeys = 1000
